@@ -1,0 +1,1 @@
+"""A joint syntactic-semantic transition parser with stack LSTMs."""
