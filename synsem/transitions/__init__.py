@@ -1,0 +1,25 @@
+"""The transition system and its oracle. Nothing here needs a model."""
+
+from synsem.transitions.actions import Action, System, TransitionSet, Variant
+from synsem.transitions.oracle import Derivation, Oracle, derive, oracle_trace
+from synsem.transitions.rules import Transition
+from synsem.transitions.state import Fragment, IllegalAction, State
+from synsem.transitions.trace import Scores, Step, Trace
+
+__all__ = [
+    "Action",
+    "Derivation",
+    "Fragment",
+    "IllegalAction",
+    "Oracle",
+    "Scores",
+    "State",
+    "Step",
+    "System",
+    "Trace",
+    "Transition",
+    "TransitionSet",
+    "Variant",
+    "derive",
+    "oracle_trace",
+]
