@@ -1,6 +1,6 @@
 """Words, trees and roles. Words count from 1 and the root is 0, as in CoNLL files."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
@@ -10,6 +10,10 @@ ROOT = 0
 BLANK = "_"
 
 Column = tuple[str, ...]
+
+
+def is_filled(column: Column) -> bool:
+    return column.count(BLANK) < len(column)
 
 
 class Arc(NamedTuple):
@@ -27,6 +31,22 @@ class Predicate(NamedTuple):
     marks: tuple[tuple[int, str], ...] | None = None  # its V and C-V cells; None: V on its own word
 
 
+class Range(NamedTuple):
+    """A multiword token: the row `first-last`, above the words it is made of."""
+
+    first: int
+    last: int
+    cells: tuple[str, ...]  # FORM to MISC
+
+
+class EmptyNode(NamedTuple):
+    """The row `after.number`. It belongs to the enhanced graph and is not a word."""
+
+    after: int
+    number: int
+    cells: tuple[str, ...]  # FORM to MISC
+
+
 class Problem(NamedTuple):
     """One way in which a sentence is ill formed."""
 
@@ -41,6 +61,10 @@ class Source:
     format: str
     file: str
     line: int
+    word_lines: Sequence[int] = ()
+    # The predicates as read and the columns that spelled them, written back until the predicates change.
+    predicates: tuple[Predicate, ...] | None = None
+    role_columns: Sequence[Column] = ()
 
 
 @dataclass(frozen=True)
@@ -59,6 +83,10 @@ class Sentence:
     predicates: tuple[Predicate, ...] | None = None  # None: no role annotation; (): no predicates
     comments: tuple[str, ...] = ()
     source: Source | None = field(default=None, compare=False, repr=False)
+    ranges: tuple[Range, ...] = ()
+    empty_nodes: tuple[EmptyNode, ...] = ()
+    # The filled columns that only some layouts have, by name: PLEMMA, PPOS, PFEAT, PHEAD, PDEPREL...
+    extra_columns: Mapping[str, Column] = field(default_factory=dict, hash=False)
 
     @classmethod
     def from_words(cls, words: Iterable[str]) -> Self:
@@ -68,6 +96,36 @@ class Sentence:
 
     def __len__(self) -> int:
         return len(self.forms)
+
+    def comment(self, key: str) -> str | None:
+        """The value of the comment `# key = value`."""
+        for line in self.comments:
+            name, equals, value = line[1:].partition("=")
+            if equals and name.strip() == key:
+                return value.strip(" \t")
+        return None
+
+    @property
+    def sent_id(self) -> str | None:
+        return self.comment("sent_id")
+
+    @property
+    def text(self) -> str:
+        """The `# text` comment, or else the text that the words spell."""
+        return self.comment("text") or self.spelled_text()
+
+    def spelled_text(self) -> str:
+        """The tokens, with a space after each unless it has SpaceAfter=No."""
+        ranges = {span.first: span for span in self.ranges}
+        parts, word = [], 1
+        while word <= len(self):
+            span = ranges.get(word)
+            form, misc = (
+                (span.cells[0], span.cells[8]) if span else (self.forms[word - 1], self.misc[word - 1])
+            )
+            parts += [form, "" if "SpaceAfter=No" in misc.split("|") else " "]
+            word = span.last + 1 if span else word + 1
+        return "".join(parts[:-1])
 
     @property
     def has_syntax(self) -> bool:
@@ -88,23 +146,57 @@ class Sentence:
 
     def parser_columns(self) -> tuple[Column, Column, Column, Column]:
         """The lemmas, UPOS, XPOS and features that a parser may read: the predicted ones where filled."""
-        return self.lemmas, self.upos, self.xpos, self.feats
+        extra = self.extra_columns.get
+        return extra("PLEMMA", self.lemmas), self.upos, extra("PPOS", self.xpos), extra("PFEAT", self.feats)
 
     def with_tags(self, lemmas: Column, upos: Column, xpos: Column, feats: Column) -> Self:
         """The sentence with these as its `parser_columns`."""
-        return replace(self, lemmas=lemmas, upos=upos, xpos=xpos, feats=feats)
+        extra = dict(self.extra_columns)
+
+        def place(new: Column, predicted: str, gold: Column) -> Column:
+            if extra.pop(predicted, None) and is_filled(new):
+                extra[predicted] = new
+                return gold
+            return new
+
+        lemmas = place(lemmas, "PLEMMA", self.lemmas)
+        xpos = place(xpos, "PPOS", self.xpos)
+        feats = place(feats, "PFEAT", self.feats)
+        return replace(self, lemmas=lemmas, upos=upos, xpos=xpos, feats=feats, extra_columns=extra)
 
     def with_parse(
         self, heads: tuple[int | None, ...], labels: Column, predicates: tuple[Predicate, ...] | None
     ) -> Self:
-        """The sentence with a parser's output in place of all its arcs, enhanced ones included."""
-        return replace(self, heads=heads, labels=labels, predicates=predicates, deps=(BLANK,) * len(self))
+        """The sentence with a parser's output in place of all its arcs, enhanced ones included.
+
+        Empty nodes go with the enhanced graph, and another parser's PHEAD and PDEPREL go too.
+        """
+        extra = {
+            name: cells for name, cells in self.extra_columns.items() if name not in ("PHEAD", "PDEPREL")
+        }
+        return replace(
+            self,
+            heads=heads,
+            labels=labels,
+            predicates=predicates,
+            deps=(BLANK,) * len(self),
+            empty_nodes=(),
+            extra_columns=extra,
+        )
+
+    def with_arcs(self, heads: tuple[int | None, ...], labels: Column) -> Self:
+        """The sentence with a corrected tree. A changed arc also replaces its copy in DEPS."""
+        arcs = zip(self.deps, zip(self.heads, self.labels), zip(heads, labels))
+        deps = tuple(cell if old == new else _replace_enhanced(cell, old, new) for cell, old, new in arcs)
+        return replace(self, heads=heads, labels=labels, deps=deps)
 
     def error(self, cause: str, word: int | None = None) -> InputError:
         """An error that points at this sentence, or at one of its words, in its file."""
         if self.source is None:
             return InputError(cause)
-        return InputError(cause, self.source.file, self.source.line)
+        lines = self.source.word_lines
+        line = lines[word - 1] if word and word <= len(lines) else self.source.line
+        return InputError(cause, self.source.file, line)
 
     def tree_problems(self) -> list[Problem]:
         """Headless words and cycles. Several roots are allowed: some treebanks have them."""
@@ -123,5 +215,24 @@ class Sentence:
                 word = self.heads[word - 1]
             if word and reached_from[word] == start:
                 cycle = tuple(sorted(path[path.index(word) :]))
-                problems.append(Problem(f"the heads of words {', '.join(map(str, cycle))} form a cycle", cycle))
+                problems.append(
+                    Problem(f"the heads of words {', '.join(map(str, cycle))} form a cycle", cycle)
+                )
         return problems
+
+
+def _replace_enhanced(cell: str, old: tuple[int | None, str], new: tuple[int | None, str]) -> str:
+    """A DEPS cell with `new` in place of the copy of `old`, which may carry a subtype (`4:obl:from`)."""
+    if cell == BLANK or new[0] is None:
+        return cell
+    copy = f"{old[0]}:{old[1]}:"
+    arcs = cell.split("|")
+    others = {arc for arc in arcs if not f"{arc}:".startswith(copy)}
+    if len(others) == len(arcs) and old[0] is not None:
+        return cell  # the enhanced graph attaches this word in its own way
+    return "|".join(sorted(others | {f"{new[0]}:{new[1]}"}, key=_enhanced_order))
+
+
+def _enhanced_order(arc: str) -> tuple[list[int], str]:
+    head, _, label = arc.partition(":")
+    return [int(part) for part in head.split(".") if part.isdecimal()], label
