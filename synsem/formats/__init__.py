@@ -13,6 +13,7 @@ from synsem.formats.reading import (
     stream_lenient,
 )
 from synsem.formats.writing import (
+    NO_ROLES,
     WRITABLE,
     describe_losses,
     losses,
@@ -24,6 +25,7 @@ from synsem.formats.writing import (
 )
 
 __all__ = [
+    "NO_ROLES",
     "READABLE",
     "WRITABLE",
     "Broken",
