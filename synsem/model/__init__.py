@@ -1,0 +1,1 @@
+"""The network: encoders, stack LSTMs and compositions, their training loss, and greedy decoding."""

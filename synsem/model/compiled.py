@@ -1,0 +1,47 @@
+"""Numba set-up: the transition rules, compiled as they stand, over arrays of their records."""
+
+import hashlib
+import inspect
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+import numpy as np
+from numba.extending import register_jitable
+from platformdirs import user_cache_path
+
+from synsem.transitions import records, rules
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+for _, _rule in inspect.getmembers(rules, inspect.isfunction):
+    register_jitable(_rule)
+
+# Numba's cache watches only the file that a function stands in, so the folder is named after the rules.
+_RULES_DIGEST = hashlib.sha256(b"".join(Path(inspect.getfile(m)).read_bytes() for m in (records, rules)))
+_CACHE = user_cache_path("synsem") / f"compiled-{_RULES_DIGEST.hexdigest()[:12]}"
+
+
+def _compiler(**options: Any) -> Callable[[Function], Function]:
+    def compile_on_first_call(function: Function) -> Function:
+        shared_setting, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE)  # type: ignore[attr-defined]
+        try:
+            return numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
+        finally:
+            numba.config.CACHE_DIR = shared_setting  # type: ignore[attr-defined]
+
+    return compile_on_first_call
+
+
+compiled = _compiler()
+vectorised = _compiler(fastmath={"contract", "nnan", "ninf", "nsz", "reassoc"})  # for finite numbers only
+
+
+def record_array(template: Any, count: int) -> np.ndarray:
+    """`count` copies of a record, as an array whose elements have the same attributes in compiled code."""
+    members = fields(template)
+    dtype = np.dtype([(m.name, np.bool_ if m.type is bool else np.int32) for m in members], align=True)
+    row = np.array([tuple(getattr(template, member.name) for member in members)], dtype)
+    return np.tile(row.view(np.uint8), count).view(dtype)

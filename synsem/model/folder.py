@@ -1,0 +1,89 @@
+"""A model on disk: model.json, vocabulary.json and weights.safetensors. Loading one runs no code from it."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save
+
+from synsem.errors import InputError
+from synsem.model.architecture import Architecture
+from synsem.model.encoders import Pretrained
+from synsem.model.network import Model
+from synsem.model.vocabulary import Vocabulary
+from synsem.transitions import System
+
+FORMAT_VERSION = 1
+SETTINGS, VOCABULARY, WEIGHTS = "model.json", "vocabulary.json", "weights.safetensors"
+
+
+def stored_weights(model: Model) -> dict[str, torch.Tensor]:
+    """Half precision, with pretrained vectors already projected."""
+    weights = model.networks.state_dict()
+    for name, module in model.networks.named_modules():
+        if isinstance(module, Pretrained):
+            del weights[f"{name}.projection.weight"]
+            weights[f"{name}.weight"] = module.weight
+    return {name: values.detach().to("cpu", torch.float16).contiguous() for name, values in weights.items()}
+
+
+def save_model(model: Model, folder: Path) -> None:
+    settings = {
+        "format_version": FORMAT_VERSION,
+        "system": asdict(model.system),
+        "architecture": asdict(model.sizes),
+        "about": model.about,
+    }
+    contents = {
+        VOCABULARY: json.dumps(asdict(model.vocabulary), ensure_ascii=False, separators=(",", ":")).encode(),
+        WEIGHTS: save(stored_weights(model)),
+        SETTINGS: (json.dumps(settings, ensure_ascii=False, indent=2) + "\n").encode(),
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    # Nothing is replaced until everything is written, so a full disk leaves the earlier model whole.
+    for name, content in contents.items():
+        (folder / f"{name}.new").write_bytes(content)
+    for name in contents:
+        (folder / f"{name}.new").replace(folder / name)
+
+
+def load_model(folder: Path) -> Model:
+    path = folder / SETTINGS
+    if not path.is_file():
+        raise InputError(f"not a model folder: there is no {SETTINGS} in it", str(folder))
+    try:
+        settings = json.loads(path.read_bytes())
+        if (version := settings["format_version"]) > FORMAT_VERSION:
+            raise InputError(
+                f"the model has format {version}, newer than this synsem reads; upgrade synsem", str(path)
+            )
+        sizes, system = Architecture(**settings["architecture"]), System(**settings["system"])
+        path = folder / VOCABULARY
+        vocabulary = Vocabulary(**json.loads(path.read_bytes()))
+        vocabulary.check()
+        path = folder / WEIGHTS
+        return _with_weights(Model(sizes, system, vocabulary, about=settings["about"]), load_file(path))
+    except InputError:
+        raise
+    except (
+        OSError,
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        RuntimeError,
+        SafetensorError,
+    ) as error:
+        raise InputError(f"the model is damaged ({' '.join(str(error).split())[:200]})", str(path)) from error
+
+
+def as_stored(model: Model) -> Model:
+    """The model that saving and loading would give."""
+    return _with_weights(Model(model.sizes, model.system, model.vocabulary), stored_weights(model))
+
+
+def _with_weights(model: Model, weights: dict[str, torch.Tensor]) -> Model:
+    model.networks.load_state_dict(weights)
+    return model

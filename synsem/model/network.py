@@ -1,0 +1,75 @@
+"""The parameters of a parser: an encoder, the compositions, four stack LSTMs and a classifier."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import torch
+from torch import nn
+
+from synsem.model.architecture import Architecture
+from synsem.model.batch import fact_count
+from synsem.model.composition import Composition
+from synsem.model.encoders import ContextEncoder, PaperEncoder, Symbols
+from synsem.model.stack_lstm import StackLSTM
+from synsem.model.vocabulary import Vocabulary
+from synsem.transitions import System
+from synsem.transitions.records import B, M, S
+
+SYNTACTIC, SEMANTIC = range(2)
+STACK_NAMES = {S: "S", M: "M", B: "B"}
+
+
+class Network(nn.Module):
+    """`teacher_forcing.py` runs it for training and `decoder.py` for parsing."""
+
+    def __init__(self, sizes: Architecture, vocabulary: Vocabulary, system: System) -> None:
+        super().__init__()
+        self.sizes, self.system = sizes, system
+        self.stack_numbers = [S] * system.has_syntax + [M] * system.has_roles + [B]
+        # A hybrid parser's syntactic actions are chosen by another network.
+        self.phases = {"syntax": [SYNTACTIC], "joint": [SYNTACTIC, SEMANTIC]}.get(system.variant, [SEMANTIC])
+
+        def stack_lstm(input_size: int) -> StackLSTM:
+            return StackLSTM(input_size, sizes.stack_size, sizes.stack_layers, sizes.dropout)
+
+        self.encoder: Any = (ContextEncoder if sizes.is_contextual else PaperEncoder)(sizes, vocabulary)
+        self.composition = Composition(sizes, vocabulary)
+        self.stacks: Any = nn.ModuleDict(
+            {STACK_NAMES[n]: stack_lstm(sizes.item_size) for n in self.stack_numbers}
+        )
+        self.actions = Symbols(len(vocabulary.actions), sizes.action_size, scale=1.0)
+        self.history = stack_lstm(sizes.action_size)
+        self.facts = Symbols(fact_count(len(vocabulary.labels)), sizes.fact_size)
+
+        features = (len(self.stacks) + 1) * sizes.stack_size + 4 * sizes.view_size + sizes.fact_size
+        # The paper has one state vector y; with views of the words in play, each phase gets its own.
+        self.states: Any = nn.ModuleList(
+            nn.Linear(features, sizes.hidden_size) for _ in range(1 + sizes.is_contextual)
+        )
+        # The semantic outputs start with a query that is matched against the embeddings of a lemma's senses.
+        self.first_action = (0, sizes.sense_size)
+        self.outputs: Any = nn.ModuleList(
+            nn.Linear(sizes.hidden_size, first + len(moves.actions))
+            for first, moves in zip(self.first_action, vocabulary.moves)
+        )
+        self.sense_bias = nn.Parameter(torch.zeros(len(vocabulary.senses)))
+
+    def state_layer(self, phase: int) -> Any:
+        return self.states[phase % len(self.states)]
+
+
+@dataclass
+class Model:
+    """Everything that a model folder holds."""
+
+    sizes: Architecture
+    system: System
+    vocabulary: Vocabulary
+    networks: Any = None  # the syntax-only network of a hybrid model first; the last one also tags
+    about: dict[str, Any] = field(default_factory=dict)  # how it was trained
+
+    def __post_init__(self) -> None:
+        if self.networks is None:
+            guide = [replace(self.system, variant="syntax")] if self.system.variant == "hybrid" else []
+            systems = [*guide, self.system]
+            self.networks = nn.ModuleList(Network(self.sizes, self.vocabulary, system) for system in systems)

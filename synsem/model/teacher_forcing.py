@@ -1,0 +1,183 @@
+"""Scores along known derivations. Nothing waits for a choice, so each layer runs once for a whole batch."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from synsem.model.batch import (
+    FACTS,
+    FRONT,
+    NEEDS_SENSE,
+    PHASE,
+    SECOND,
+    SIGHT_SIZE,
+    TOP,
+    Batch,
+    make_move,
+    mark_legal,
+    observe,
+)
+from synsem.model.compiled import compiled
+from synsem.model.encoders import VIEWS, Encoding
+from synsem.model.inputs import Chains
+from synsem.model.network import SEMANTIC, STACK_NAMES, Network
+from synsem.model.vocabulary import UNKNOWN, Vocabulary
+from synsem.transitions.records import NOTHING, Heap
+from synsem.transitions.rules import M_FETCH, M_PRED
+
+Array = np.ndarray
+
+
+class Derivations(NamedTuple):
+    """The moves of a batch, one row for each step."""
+
+    sentences: Chains
+    moves: Array  # transition, and label, sense or k
+
+
+class Decisions(NamedTuple):
+    """The scores at some steps, minus infinity for what is not allowed there."""
+
+    steps: Array
+    scores: Tensor
+
+
+def score_derivations(
+    network: Network,
+    vocabulary: Vocabulary,
+    encoding: Encoding,
+    batch: Batch,
+    derivations: Derivations,
+    candidate_senses: Array,
+) -> dict[str, Decisions]:
+    """Scores for "syntactic" and "semantic" actions, and "senses" among each word's `candidate_senses`."""
+    moves, tables = derivations.moves, [phase.table for phase in vocabulary.moves]
+    fetched = int(moves[moves[:, 0] == M_FETCH, 1].sum())
+    batch.reserve(len(moves), 2 * len(moves) + fetched)
+    sights, legal = _replay(*batch.arrays, batch.tree, derivations.sentences.owners, moves, *tables)
+    summaries = _summaries(network, vocabulary, encoding, batch, derivations)
+    views = functional.pad(encoding.views, (0, 0, 0, 0, 0, 1)).flatten(
+        0, 1
+    )  # a last word of zeros for NOTHING
+    dropout = network.sizes.dropout if network.training else 0.0
+
+    decisions = {}
+    for phase in network.phases:
+        steps = np.flatnonzero(sights[:, PHASE] == phase)
+        sight = sights[steps].astype(np.int64)
+        parts = [_rows(vectors, rows[sight[:, stack]]) for stack, (vectors, rows) in summaries.stacks.items()]
+        parts.append(_rows(summaries.history, steps))
+        features = _dropout(torch.cat(parts, 1), dropout)
+        if network.sizes.is_contextual:
+            top, second, front = (
+                _rows(views, (sight[:, place] * VIEWS + 2 * phase + (place == FRONT)) % len(views))
+                for place in (TOP, SECOND, FRONT)
+            )
+            facts = network.facts(sight[:, FACTS:]).to(top.dtype)
+            features = torch.cat([features, top, second, front, top * front, facts], 1)
+        outputs = network.outputs[phase](_dropout(network.state_layer(phase)(features).relu(), dropout))
+        first, count = network.first_action[phase], len(tables[phase])
+        query, scores = outputs.split([first, count], 1)
+        choosing = np.flatnonzero(~sight[:, NEEDS_SENSE].astype(bool))
+        allowed = legal[steps[choosing], :count]
+        name = "semantic" if phase == SEMANTIC else "syntactic"
+        decisions[name] = Decisions(steps[choosing], _masked(_rows(scores, choosing), allowed))
+        if phase == SEMANTIC:
+            naming = np.flatnonzero(sight[:, NEEDS_SENSE])
+            candidates = candidate_senses[sight[naming, FRONT]]
+            decisions["senses"] = Decisions(
+                steps[naming], _score_senses(network, _rows(query, naming), candidates)
+            )
+    return decisions
+
+
+class _Summaries(NamedTuple):
+    stacks: dict[int, tuple[Tensor, Array]]  # for each stack: summaries, and which belongs to each cell
+    history: Tensor  # before each step
+
+
+def _summaries(
+    network: Network, vocabulary: Vocabulary, encoding: Encoding, batch: Batch, derivations: Derivations
+) -> _Summaries:
+    item_count, cell_count = batch.counts
+    items, cells = batch.items[:item_count], batch.cells[:cell_count]
+    transitions, labels = derivations.moves.T
+    labels = np.where((transitions == M_PRED) | (transitions == M_FETCH), UNKNOWN, labels)
+    if network.training:  # now and then a label is unknown, so that the unknown rows are trained
+        items["label"][torch.rand(len(items)).numpy() < np.where(items["made_by"] == M_PRED, 0.15, 0.01)] = (
+            UNKNOWN
+        )
+        labels[torch.rand(len(labels)).numpy() < 0.01] = UNKNOWN
+    dtype = encoding.leaves.dtype
+    dropout = network.sizes.dropout if network.training and not network.sizes.is_contextual else 0.0
+    vectors = _dropout(network.composition(encoding.leaves, items).to(dtype), dropout)
+
+    stacks = {}
+    for stack in network.stack_numbers:
+        order = np.flatnonzero(cells["stack"] == stack)
+        order = order[np.argsort(cells["depth"][order], kind="stable")]
+        rows = np.zeros(len(cells), np.int64)
+        rows[order] = np.arange(1, len(order) + 1)
+        own = cells[order]
+        lstm = network.stacks[STACK_NAMES[stack]]
+        summaries = lstm.over_cells(_rows(vectors, own["item"]), rows[own["below"]], own["depth"])
+        stacks[stack] = summaries.to(dtype), rows
+
+    chains = derivations.sentences
+    after = network.history.over_chains(network.actions(vocabulary.action_rows[transitions, labels]), chains)
+    after = torch.cat([network.history.layers[-1].empty[None].to(dtype), after.to(dtype)])
+    return _Summaries(stacks, _rows(after, np.where(chains.places == 0, 0, np.arange(len(labels)))))
+
+
+def _score_senses(network: Network, queries: Tensor, candidates: Array) -> Tensor:
+    ids = torch.from_numpy(np.maximum(candidates, UNKNOWN)).long()
+    matches = (network.composition.senses(ids) * queries[:, None]).sum(2)
+    return _masked(matches + network.sense_bias[ids], candidates != NOTHING)
+
+
+def pad_candidates(candidates: Sequence[Sequence[int]], rows: Sequence[int], row_count: int) -> Array:
+    """A table with the candidate senses of the words in `rows`, and NOTHING elsewhere."""
+    table = np.full((row_count, max(map(len, candidates), default=1)), NOTHING, np.int32)
+    for row, senses in zip(rows, candidates):
+        table[row, : len(senses)] = senses
+    return table
+
+
+def _rows(table: Tensor, rows: Array) -> Tensor:
+    return functional.embedding(torch.from_numpy(rows.astype(np.int64)), table)
+
+
+def _dropout(values: Tensor, rate: float) -> Tensor:
+    return functional.dropout(values, rate) if rate else values
+
+
+def _masked(scores: Tensor, allowed: Array) -> Tensor:
+    return scores.float() + torch.from_numpy(np.where(allowed, np.float32(0), np.float32(-np.inf)))
+
+
+@compiled
+def _replay(
+    states: Array,
+    items: Array,
+    cells: Array,
+    used: Array,
+    tree: Array,
+    owners: Array,
+    moves: Array,
+    syntactic_moves: Array,
+    semantic_moves: Array,
+) -> tuple[Array, Array]:
+    """Make every move, and note before each what the classifier sees and what it may choose."""
+    heap = Heap(items, cells, used[0])
+    sights = np.empty((len(moves), SIGHT_SIZE), np.int32)
+    legal = np.zeros((len(moves), max(len(syntactic_moves), len(semantic_moves))), np.bool_)
+    for step, sentence in enumerate(owners):
+        state = states[sentence]
+        observe(state, heap, tree, sights[step])
+        mark_legal(state, heap, semantic_moves if state.semantic_phase else syntactic_moves, legal[step])
+        make_move(state, heap, tree, moves[step, 0], moves[step, 1])
+    return sights, legal

@@ -1,0 +1,175 @@
+"""A trained model, ready to parse and to show its work."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Self, TypeVar
+
+import torch
+
+from synsem.errors import InputError
+from synsem.formats import read_string
+from synsem.model.decoder import Decoder
+from synsem.model.folder import load_model
+from synsem.model.frozen import FrozenNetwork, Precision, fastest_precision
+from synsem.model.network import Model
+from synsem.model.threads import using_threads
+from synsem.parser import schemes
+from synsem.parser.results import candidate_senses, read_parses
+from synsem.parser.tagging import Given, Tagged, tag
+from synsem.parser.tracing import Chooser, Tracer, run_traced
+from synsem.sentence import Sentence
+from synsem.transitions import Action, Trace
+from synsem.transitions.actions import DEPENDENCY_TRANSITIONS, ROLE_TRANSITIONS
+from synsem.transitions.lifting import plain
+
+BUNDLED_MODEL = Path(__file__).parents[1] / "bundled" / "english"
+BATCH_WORDS = 5000  # enough to hide the cost of each step's calls, few enough to stay in the cache
+
+Result = TypeVar("Result")
+Input = Sentence | str | Sequence[str]
+
+
+class Parser:
+    """Safe to share between threads. A sentence's parse never depends on what it is parsed with."""
+
+    def __init__(self, model: Model, precision: Precision | None = None, threads: int = 1) -> None:
+        self.system, self.about, self.threads = model.system, model.about, threads
+        self.precision = precision or fastest_precision()
+        self._vocabulary = model.vocabulary
+        with using_threads(threads):
+            self._networks = [FrozenNetwork(network, self.precision) for network in model.networks]
+        actions = model.vocabulary.known_actions
+        self.labels = sorted(
+            {plain(a.label) for a in actions if a.label and a.transition in DEPENDENCY_TRANSITIONS}
+        )
+        self.roles = sorted({a.label for a in actions if a.label and a.transition in ROLE_TRANSITIONS})
+
+    @classmethod
+    def load(
+        cls, folder: str | PathLike[str] | None = None, precision: Precision | None = None, threads: int = 1
+    ) -> Self:
+        """The model in `folder`, or the bundled English one, at the fastest precision that the CPU has."""
+        with using_threads(threads):
+            return cls(load_model(BUNDLED_MODEL if folder is None else Path(folder)), precision, threads)
+
+    def parse(
+        self, sentences: str | Sentence | Iterable[Input], given: Given | None = None
+    ) -> list[Sentence]:
+        """Parse plain text, or sentences (each a Sentence or a list of words). Their own arcs are replaced."""
+
+        def parse_batch(tagged: Tagged, _: list[int]) -> list[Sentence]:
+            decoder = self._decoder(tagged)
+            while proposals := decoder.propose():
+                decoder.advance(proposals)
+            return read_parses(
+                decoder.compositions, tagged.sentences, tagged.chains, self._vocabulary, self.system
+            )
+
+        return self._in_batches(_as_sentences(sentences), given, parse_batch)
+
+    def tag(self, sentences: str | Sentence | Iterable[Input], given: Given | None = None) -> list[Sentence]:
+        """Fill in missing tags, lemmas and predicate positions, and leave the arcs as they are."""
+        return self._in_batches(_as_sentences(sentences), given, lambda tagged, _: tagged.sentences)
+
+    def trace(
+        self,
+        sentence: Input,
+        prefix: Sequence[Action] = (),
+        given: Given | None = None,
+        choose: Chooser | None = None,
+        blank: str | None = None,
+    ) -> Trace:
+        """Parse one sentence and keep every step's scores.
+
+        The actions in `prefix` are taken first; after them `choose(state, scores)` decides, or else the
+        model. `blank` is "S", "M", "B" or "A": that stack's summary is hidden from the classifier.
+        """
+        found = _as_sentences(sentence if isinstance(sentence, str) else [sentence])
+        if len(found) != 1:
+            raise InputError(f"a trace follows one sentence, and this text has {len(found)}")
+        return self._traces(found, [prefix], given, choose, blank)[0]
+
+    def traces(
+        self,
+        sentences: str | Iterable[Input],
+        prefixes: Sequence[Sequence[Action]] | None = None,
+        given: Given | None = None,
+    ) -> list[Trace]:
+        """`trace` for many sentences at once, and far faster."""
+        found = _as_sentences(sentences)
+        return self._traces(found, prefixes or [()] * len(found), given, None, None)
+
+    def senses(self, lemma: str) -> list[str]:
+        """The senses seen with this lemma in training, commonest first, or else the fallback sense."""
+        return [
+            self._vocabulary.sense_name(sense, lemma) for sense in self._vocabulary.candidate_senses(lemma)
+        ]
+
+    def knows_predicate(self, lemma: str) -> bool:
+        return lemma.lower() in self._vocabulary.senses_of_lemma
+
+    def mismatch(self, sentences: Sequence[Sentence]) -> str | None:
+        """A warning if the sentences seem to be in another language or scheme than the model's."""
+        return schemes.mismatch(self._vocabulary, sentences)
+
+    def _traces(
+        self,
+        sentences: list[Sentence],
+        prefixes: Sequence[Sequence[Action]],
+        given: Given | None,
+        choose: Chooser | None,
+        blank: str | None,
+    ) -> list[Trace]:
+        def trace_batch(tagged: Tagged, numbers: list[int]) -> Iterator[Trace]:
+            tracers = [Tracer(s, self.system, prefixes[n], choose) for s, n in zip(tagged.sentences, numbers)]
+            run_traced(self._decoder(tagged, blank), self._vocabulary, tracers)
+            for tracer, number in zip(tracers, numbers):
+                finish = partial(self.trace, sentences[number], given=given, choose=choose, blank=blank)
+                yield Trace(tracer.sentence, self.system, tuple(tracer.actions), tracer.scores, finish)
+
+        return self._in_batches(sentences, given, trace_batch)
+
+    def _decoder(self, tagged: Tagged, blank: str | None = None) -> Decoder:
+        senses = candidate_senses(tagged.sentences, tagged.chains, self._vocabulary)
+        return Decoder(self._networks, self._vocabulary, tagged.encodings, tagged.chains, senses, blank)
+
+    def _in_batches(
+        self,
+        sentences: list[Sentence],
+        given: Given | None,
+        work: Callable[[Tagged, list[int]], Iterable[Result]],
+    ) -> list[Result]:
+        results: dict[int, Result] = {}
+        with using_threads(self.threads), torch.inference_mode():
+            for numbers in batches_by_length([len(sentence) for sentence in sentences], BATCH_WORDS):
+                tagged = tag(self._networks, self._vocabulary, [sentences[n] for n in numbers], given)
+                results.update(zip(numbers, work(tagged, numbers)))
+        return [results[number] for number in range(len(sentences))]
+
+
+def batches_by_length(lengths: Sequence[float], words: int) -> Iterator[list[int]]:
+    """The numbers of sentences of similar length, about `words` words at a time."""
+    batch: list[int] = []
+    size = 0.0
+    for number in sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True):
+        batch.append(number)
+        size += lengths[number] + 1
+        if size >= words:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _as_sentences(source: str | Sentence | Iterable[Input]) -> list[Sentence]:
+    if isinstance(source, str):
+        return read_string(source)
+    sentences = []
+    for each in [source] if isinstance(source, Sentence) else source:
+        if isinstance(each, str):
+            sentences += read_string(each)
+        else:
+            sentences.append(each if isinstance(each, Sentence) else Sentence.from_words(each))
+    return sentences

@@ -1,0 +1,101 @@
+"""Encode a batch of sentences, and fill in the tags, lemmas and predicates that it does not give."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Literal, NamedTuple, get_args
+
+import numpy as np
+
+from synsem.errors import InputError
+from synsem.model.encoders import Encoding
+from synsem.model.frozen import FrozenNetwork
+from synsem.model.inputs import Chains, number_inputs
+from synsem.model.lemmas import apply_edit
+from synsem.model.vocabulary import TAGGED_COLUMNS, Vocabulary
+from synsem.sentence import BLANK, Column, Predicate, Sentence
+
+Given = Literal["words", "tags", "predicates"]
+
+
+class Tagged(NamedTuple):
+    """Sentences ready for decoding."""
+
+    sentences: list[Sentence]  # the input with its gaps filled
+    chains: Chains
+    encodings: list[Encoding]  # one for each network
+
+
+def tag(
+    networks: Sequence[FrozenNetwork],
+    vocabulary: Vocabulary,
+    sentences: Sequence[Sentence],
+    given: Given | None,
+) -> Tagged:
+    if given not in (None, *get_args(Given)):
+        raise InputError(f"given must be words, tags or predicates, not {given!r}")
+    visible = [_visible_part(sentence, given) for sentence in sentences]
+    network = networks[-1]
+    if not network.sizes.is_contextual and vocabulary.knows_tags:
+        for sentence, part in zip(sentences, visible):
+            if len(part) and not _has_tags(part):
+                raise sentence.error(
+                    "this model has no tagger: give it tagged input, or use a default-preset model"
+                )
+    inputs = number_inputs(visible, vocabulary)
+    encodings = [each.encoder(inputs) for each in networks]
+    context = cache(lambda: network.encoder.tagger_input(inputs, encodings[-1]))
+    scores = cache(lambda column: network.encoder.taggers[column](context()).numpy())
+
+    @cache
+    def predicted(column: str) -> list[str]:
+        classes = vocabulary.predicted[column]
+        best = np.array(classes, object)[scores(column).argmax(1)].tolist()
+        if column != "lemmas":
+            return best
+        return [
+            apply_edit(form, edit) or _best_fitting_lemma(form, classes, scores(column)[row])
+            for row, (form, edit) in enumerate(zip(inputs.forms.tolist(), best))
+        ]
+
+    is_predicate = cache(lambda: scores("predicates").argmax(1).tolist())
+    filled = []
+    for sentence, part, start in zip(sentences, visible, inputs.sentences.starts.tolist()):
+        end, columns = start + len(sentence), list(part.parser_columns())
+        for place, name in enumerate(TAGGED_COLUMNS):
+            # Many words have no features, so a blank there is a gap only when the tags are missing too.
+            if (
+                name in vocabulary.predicted
+                and BLANK in columns[place]
+                and not (name == "feats" and _has_tags(part))
+            ):
+                columns[place] = _fill(columns[place], predicted(name)[start:end])
+        if tuple(columns) != sentence.parser_columns():
+            sentence = sentence.with_tags(*columns)
+        if part.predicates is None and network.system.has_roles:
+            found = (Predicate(word, BLANK) for word, yes in enumerate(is_predicate()[start:end], 1) if yes)
+            sentence = replace(sentence, predicates=tuple(found))
+        filled.append(sentence)
+    return Tagged(filled, inputs.sentences, encodings)
+
+
+def _visible_part(sentence: Sentence, given: Given | None) -> Sentence:
+    if given == "words":
+        return Sentence.from_words(sentence.forms)
+    return replace(sentence, predicates=None) if given == "tags" else sentence
+
+
+def _has_tags(sentence: Sentence) -> bool:
+    _, upos, xpos, _ = sentence.parser_columns()
+    return upos.count(BLANK) + xpos.count(BLANK) < 2 * len(sentence)
+
+
+def _fill(cells: Column, predictions: list[str]) -> Column:
+    if cells.count(BLANK) == len(cells):
+        return tuple(predictions)
+    return tuple(prediction if cell == BLANK else cell for cell, prediction in zip(cells, predictions))
+
+
+def _best_fitting_lemma(form: str, edits: list[str], scores: np.ndarray) -> str:
+    lemmas = (apply_edit(form, edits[edit]) for edit in np.argsort(-scores))
+    return next(filter(None, lemmas), form)

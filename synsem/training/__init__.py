@@ -1,0 +1,1 @@
+"""Training and fine-tuning. Importing `synsem.training.run` imports torch; `progress` does not."""

@@ -1,0 +1,48 @@
+"""Temperature scaling (Guo et al. 2017): the probabilities change, and no decision does."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from synsem.model.network import SEMANTIC, SYNTACTIC, Network
+from synsem.parser.parser import batches_by_length
+from synsem.training.examples import IGNORED, Examples
+from synsem.training.presets import Preset
+
+TEMPERATURES = torch.linspace(0.8, 3.0, 23)
+FEWEST_DECISIONS = 500  # fewer would fit noise
+
+
+@torch.no_grad()
+def calibrate(network: Network, dev: Examples, preset: Preset) -> None:
+    """Divide each kind of score by the temperature under which the dev derivations are likeliest."""
+    network.eval()
+    noise, random = replace(preset, hidden_words=0.0), np.random.default_rng(0)
+    losses: dict[str, torch.Tensor] = defaultdict(lambda: torch.zeros(len(TEMPERATURES)))
+    counts: dict[str, int] = defaultdict(int)
+    for batch in batches_by_length(dev.lengths.tolist(), 1000):
+        decisions = dev.decisions(network, np.array(batch), noise, random)
+        for name in decisions.keys() & {"syntactic", "semantic", "senses"}:
+            scores, right = decisions[name]
+            known = (right != IGNORED) & scores.gather(1, right.clamp(min=0)[:, None])[:, 0].isfinite()
+            scores, right = scores[known], right[known]
+            counts[name] += len(right)
+            losses[name] += torch.stack(
+                [functional.cross_entropy(scores / t, right, reduction="sum") for t in TEMPERATURES]
+            )
+    first = network.first_action[SEMANTIC]
+    places = {
+        "syntactic": (network.outputs[SYNTACTIC], slice(None)),
+        "semantic": (network.outputs[SEMANTIC], slice(first, None)),
+        "senses": (network.outputs[SEMANTIC], slice(first)),
+    }
+    for name, loss in losses.items():
+        if counts[name] >= FEWEST_DECISIONS:
+            (layer, rows), temperature = places[name], TEMPERATURES[loss.argmin()]
+            layer.weight[rows] /= temperature
+            layer.bias[rows] /= temperature
+            if name == "senses":
+                network.sense_bias /= temperature

@@ -1,0 +1,49 @@
+"""The state of an unfinished run, so that it can go on after a stop or a kill."""
+
+import json
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
+
+from synsem.errors import InputError
+from synsem.training.progress import Epoch
+
+CHECKPOINT = "checkpoint.safetensors"
+
+
+class Checkpoint:
+    def __init__(self, folder: Path, fingerprint: str) -> None:
+        """`fingerprint` stands for the run's data and settings: only the same run may resume."""
+        self.path, self.fingerprint = folder / CHECKPOINT, fingerprint
+
+    def save(self, network: torch.nn.Module, optimiser: torch.optim.Optimizer, history: list[Epoch]) -> None:
+        tensors = {f"network/{name}": values for name, values in network.state_dict().items()}
+        for number, state in optimiser.state_dict()["state"].items():
+            tensors |= {f"{number}/{name}": values for name, values in state.items()}
+        unfinished = self.path.with_suffix(".new")
+        save_file(tensors, unfinished, {"fingerprint": self.fingerprint, "history": json.dumps(history)})
+        unfinished.replace(self.path)
+
+    def restore(self, network: torch.nn.Module, optimiser: torch.optim.Optimizer) -> list[Epoch]:
+        """The epochs done so far: none if there is no checkpoint."""
+        if not self.path.exists():
+            return []
+        groups: dict[str, dict[str, torch.Tensor]] = {}
+        try:
+            with safe_open(self.path, "pt") as stored:
+                notes = stored.metadata()
+                for key in stored.keys():  # noqa: SIM118
+                    group, name = key.split("/")
+                    groups.setdefault(group, {})[name] = stored.get_tensor(key).clone()
+        except SafetensorError as error:
+            raise InputError(f"the checkpoint is damaged ({error})", str(self.path)) from error
+        if notes["fingerprint"] != self.fingerprint:
+            raise InputError(
+                "the stopped run had other data or settings; resume it with the same", str(self.path)
+            )
+        network.load_state_dict(groups.pop("network"))
+        state = {int(number): values for number, values in groups.items()}
+        optimiser.load_state_dict(optimiser.state_dict() | {"state": state})
+        return [Epoch(*epoch) for epoch in json.loads(notes["history"])]

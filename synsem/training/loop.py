@@ -1,0 +1,116 @@
+"""The epochs: Adam with warm-up and linear decay, dev scores, early stopping."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+import torch
+
+from synsem.model.folder import as_stored, save_model
+from synsem.model.network import Model
+from synsem.parser import Parser
+from synsem.parser.parser import batches_by_length
+from synsem.scoring import evaluate
+from synsem.sentence import Sentence
+from synsem.training.checkpoint import Checkpoint
+from synsem.training.examples import Examples
+from synsem.training.presets import Preset
+from synsem.training.progress import Batches, Epoch, Listener
+
+WARM_UP = 0.04  # of the whole run
+FEWEST_BATCHES = 25  # in an epoch: a small corpus gets small batches, or it would get too few updates
+
+
+@dataclass
+class Loop:
+    model: Model
+    examples: Examples
+    dev: Sequence[Sentence]
+    preset: Preset
+    seed: int
+    patience: int
+    out: Path
+    checkpoint: Checkpoint
+    listener: Listener
+
+    def __post_init__(self) -> None:
+        self.network = self.model.networks[-1]
+        self.parameters = [parameter for parameter in self.network.parameters() if parameter.requires_grad]
+        groups = [
+            {"params": [p for p in self.parameters if p.dim() > 1], "weight_decay": self.preset.weight_decay},
+            {"params": [p for p in self.parameters if p.dim() == 1], "weight_decay": 0.0},
+        ]
+        self.optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+        self.words = int(self.examples.lengths.sum())
+
+    def run(self) -> list[Epoch]:
+        """Train, keeping the model of the best epoch in `out`."""
+        history = self.checkpoint.restore(self.network, self.optimiser)
+        while len(history) < self.preset.epochs and not self._is_stale(history):
+            started = time.process_time()
+            loss = self._train_epoch(len(history))
+            rate = self.words * torch.get_num_threads() / (time.process_time() - started)
+            scores = dev_scores(as_stored(self.model), self.dev)
+            is_best = all(fmean(scores.values()) >= fmean(epoch.dev.values()) for epoch in history)
+            history.append(Epoch(len(history) + 1, loss, rate, scores, is_best))
+            if is_best:
+                self.model.about |= {
+                    "best_epoch": len(history),
+                    "dev": {k: round(v, 2) for k, v in scores.items()},
+                }
+                save_model(self.model, self.out)
+            self.checkpoint.save(self.network, self.optimiser, history)
+            self.listener(history[-1])
+        return history
+
+    def _is_stale(self, history: list[Epoch]) -> bool:
+        return len(history) > self.patience and not any(epoch.is_best for epoch in history[-self.patience :])
+
+    def _train_epoch(self, epoch: int) -> float:
+        # Seeded by epoch, so that a resumed run is the same as one that never stopped.
+        random = np.random.default_rng([self.seed, epoch])
+        torch.manual_seed(int(random.integers(2**62)))
+        lengths = self.examples.lengths * random.uniform(0.92, 1.08, len(self.examples.lengths))
+        batch_words = min(self.preset.batch_words, self.words // FEWEST_BATCHES + 1)
+        batches = list(batches_by_length(lengths.tolist(), batch_words))
+        random.shuffle(batches)
+        self.network.train()
+        total_loss, words = 0.0, 0
+        for done, batch in enumerate(batches, 1):
+            progress = (epoch + (done - 0.5) / len(batches)) / self.preset.epochs
+            for group in self.optimiser.param_groups:
+                group["lr"] = self.preset.learning_rate * min(
+                    progress / WARM_UP, (1 - progress) / (1 - WARM_UP)
+                )
+            with torch.autocast("cpu", torch.bfloat16, enabled=_has_bfloat16()):
+                loss = self.examples.loss(self.network, np.array(batch), self.preset, random)
+            self.optimiser.zero_grad()
+            (loss / batch_words).backward()
+            torch.nn.utils.clip_grad_norm_(self.parameters, 1.0, foreach=True)
+            self.optimiser.step()
+            total_loss, words = total_loss + loss.item(), words + int(self.examples.lengths[batch].sum())
+            self.listener(
+                Batches(epoch + 1, self.preset.epochs, done, len(batches), total_loss / max(words, 1))
+            )
+        return total_loss / self.words
+
+
+def dev_scores(model: Model, dev: Sequence[Sentence]) -> dict[str, float]:
+    """With what the dev file gives; and from words alone too, for a model that can tag."""
+    parser, scores = Parser(model, threads=torch.get_num_threads()), {}
+    for given, suffix in [(None, "")] + [("words", " from words")] * model.sizes.is_contextual:
+        result = evaluate(dev, parser.parse(dev, given))  # type: ignore[arg-type]
+        if model.system.has_syntax:
+            scores[f"LAS{suffix}"] = result.las
+        if model.system.has_roles:
+            scores[f"semantic F1{suffix}"] = result.semantic_f1
+    return scores
+
+
+def _has_bfloat16() -> bool:
+    """Where the processor has it, it is four times as fast as float32; elsewhere far slower."""
+    capabilities = torch.cpu.get_capabilities()
+    return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))

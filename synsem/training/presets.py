@@ -1,0 +1,50 @@
+"""The network sizes and training settings behind `--preset`."""
+
+from dataclasses import dataclass, replace
+
+from synsem.model.architecture import Architecture
+
+
+@dataclass(frozen=True)
+class Preset:
+    sizes: Architecture
+    epochs: int
+    learning_rate: float = 3e-3
+    weight_decay: float = 0.01
+    batch_words: int = 600
+    hidden_words: float = 0.0  # the share of words made unknown, on top of the rare ones
+    hidden_columns: float = 0.04  # how often a sentence loses each of its tag columns
+    bare_sentences: float = 0.0  # how often it loses them all, so that the model learns from words alone
+
+
+PRESETS = {
+    "paper": Preset(Architecture(), epochs=20),
+    "default": Preset(
+        Architecture(
+            word_size=80,
+            label_size=32,
+            sense_size=64,
+            action_size=32,
+            item_size=64,
+            stack_size=64,
+            stack_layers=1,
+            hidden_size=256,
+            dropout=0.2,
+            context_layers=3,
+            view_size=128,
+            fact_size=32,
+            context_dropout=0.25,
+        ),
+        epochs=40,
+        weight_decay=0.05,
+        batch_words=1000,
+        hidden_words=0.15,
+        hidden_columns=0.2,
+        bare_sentences=0.55,
+    ),
+}
+
+
+def fine_tuning(preset: Preset) -> Preset:
+    """Small steps, so that a few corrected sentences do not wipe out what the model knows."""
+    return replace(preset, epochs=8, learning_rate=preset.learning_rate / 10, weight_decay=0.0)
