@@ -186,6 +186,8 @@ class Sentence:
 
     def with_arcs(self, heads: tuple[int | None, ...], labels: Column) -> Self:
         """The sentence with a corrected tree. A changed arc also replaces its copy in DEPS."""
+        if not is_filled(self.deps):
+            return replace(self, heads=heads, labels=labels)
         arcs = zip(self.deps, zip(self.heads, self.labels), zip(heads, labels))
         deps = tuple(cell if old == new else _replace_enhanced(cell, old, new) for cell, old, new in arcs)
         return replace(self, heads=heads, labels=labels, deps=deps)
@@ -223,14 +225,12 @@ class Sentence:
 
 def _replace_enhanced(cell: str, old: tuple[int | None, str], new: tuple[int | None, str]) -> str:
     """A DEPS cell with `new` in place of the copy of `old`, which may carry a subtype (`4:obl:from`)."""
-    if cell == BLANK or new[0] is None:
-        return cell
-    copy = f"{old[0]}:{old[1]}:"
-    arcs = cell.split("|")
-    others = {arc for arc in arcs if not f"{arc}:".startswith(copy)}
-    if len(others) == len(arcs) and old[0] is not None:
+    arcs = set(cell.split("|")) - {BLANK}
+    copies = {arc for arc in arcs if f"{arc}:".startswith(f"{old[0]}:{old[1]}:")}
+    if not copies and old[0] is not None:
         return cell  # the enhanced graph attaches this word in its own way
-    return "|".join(sorted(others | {f"{new[0]}:{new[1]}"}, key=_enhanced_order))
+    added = set() if new[0] is None else {f"{new[0]}:{new[1]}"}
+    return "|".join(sorted(arcs - copies | added, key=_enhanced_order)) or BLANK
 
 
 def _enhanced_order(arc: str) -> tuple[list[int], str]:

@@ -70,7 +70,7 @@ def sentences(draw, max_words=8):
 
 @st.composite
 def drafts(draw, max_words=8):
-    """Whatever CoNLL-U can hold: cycles, headless words, bare predicates, comments, ranges and empty nodes."""
+    """All that CoNLL-U holds: cycles, headless words, bare predicates, comments, ranges and empty nodes."""
     sentence = draw(sentences(max_words))
     size = len(sentence)
     cells = words.map(lambda form: (form, *[BLANK] * 8))

@@ -25,7 +25,8 @@ EWT_SHA256 = {
 }
 EWT_LICENCE = """\
 English Web Treebank: UD 2.5 trees with PropBank roles, as published in Universal Propositions 1.0.
-Licence: CC BY-SA 4.0 (trees and roles) and CDLA-Sharing-1.0 (the merged files). Both ask for credit and share-alike.
+Licence: CC BY-SA 4.0 (trees and roles) and CDLA-Sharing-1.0 (the merged files).
+Both ask for credit and share-alike.
 Credit: Silveira et al. 2014 (trees); the PropBank annotators at the University of Colorado Boulder, led by
 Martha Palmer (roles); Akbik et al. 2015, IBM Research (the merge)."""
 

@@ -20,7 +20,7 @@ def read_conllu(table: Table) -> Sentence:
     tail = table.columns[10:]
     predicates = roles.read_predicates(table, tail[0], tail[1:], has_v=True) if tail else None
     if not predicates and not UNANNOTATED.isdisjoint(table.comments):
-        predicates = None
+        predicates, tail = None, []
     return _sentence(table, deps, misc, predicates, table.source("conllu", predicates, tail))
 
 

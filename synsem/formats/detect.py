@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from synsem.errors import InputError
 from synsem.formats.lines import Block
 from synsem.formats.propbanks import FINNISH_ROLE, FINNISH_SENSE
 from synsem.formats.role_columns import YES
@@ -13,29 +12,37 @@ from synsem.formats.table import split_block
 from synsem.sentence import BLANK, Column, is_filled
 
 CONLL_COMMENT = re.compile(r"# ?(sent_id|text|global\.columns) ?=")
-NUMBERED = re.compile(r'[ \t"]*([0-9]{1,9})(?:[-.][0-9]+)?"?([\t ,;|])')
+NUMBERED = re.compile(r'[ \t"]*[0-9]{1,9}(?:[-.][0-9]+)?"?([\t ,;|])')
+CONLLU_COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
+STANDOFF_COLUMNS = "ID UP:PRED UP:ARGHEADS UP:ARGSPANS"
 MAX_TITLE_LINES = 5
 
 
 def looks_like_conll(lines: Sequence[str]) -> bool:
     """Lenient on purpose: a damaged treebank must get an error, not be parsed as prose."""
-    if any(CONLL_COMMENT.match(line) or _is_row(line) for line in lines):
-        return True
-    # Rows cut down to a few cells: 1 and 2 on adjacent lines, before tab-separated single words.
-    return any(
-        above.startswith("1\t") and below.startswith("2\t") and " " not in (above + below).strip()
-        for above, below in pairwise(lines)
-    )
+    marked = any(CONLL_COMMENT.match(line) or _is_row(line) for line in lines)
+    return marked or any(_are_cut_rows(above, below) for above, below in pairwise(lines))
 
 
 def _is_row(line: str) -> bool:
     match = NUMBERED.match(line)
     if not match:
-        return line.count("\t_") >= 3
-    cells = line.split() if match[2] == " " else line.replace('"', "").rstrip().split(match[2])
-    if match[2] == "\t":
+        return line.count("\t_") >= 3 or line.strip().count("\t") >= 7
+    cells = line.split() if match[1] == " " else line.replace('"', "").rstrip().split(match[1])
+    if match[1] == "\t":
         return len(cells) >= 6 or BLANK in cells[2:]
-    return (len(cells) >= 5 and cells.count(BLANK) >= 2) or (len(cells) >= 10 and BLANK in cells)
+    return len(cells) >= 5 and cells.count(BLANK) >= (1 if len(cells) >= 10 else 2)
+
+
+def _are_cut_rows(above: str, below: str) -> bool:
+    """Words 1 and 2 with most columns missing, as against the items of a numbered list."""
+    first, second = above.split(), below.split()
+    if first[:1] != ["1"] or second[:1] != ["2"]:
+        return False
+    if "\t" in above and " " not in above.strip() + below.strip():
+        return True
+    tags = [(one + two).isupper() or (one + two).isdecimal() for one, two in zip(first[2:], second[2:])]
+    return len(first) == len(second) and any(tags)
 
 
 def title_lines(lines: Sequence[str]) -> int:
@@ -56,13 +63,18 @@ def title_lines(lines: Sequence[str]) -> int:
 
 def detect_layout(blocks: Sequence[Block]) -> str:
     """The layout of most sentences, so that a broken one is reported on its own line."""
-    if any(line.startswith("# global.columns") and "UP:PRED" in line for line in blocks[0].lines):
+    declared = next((line for line in blocks[0].lines if line.startswith("# global.columns")), "")
+    names = " ".join(declared.partition("=")[2].split())
+    if names == STANDOFF_COLUMNS:
         return "up2"
+    if names and names != CONLLU_COLUMNS:
+        cause = f"of CoNLL-U Plus, only the columns {STANDOFF_COLUMNS} are known; --from overrides this line"
+        raise blocks[0].error(cause, blocks[0].lines.index(declared))
     tables = [columns for block in blocks if (columns := _word_columns(block))]
     votes = Counter(filter(None, map(_family, tables))).most_common(2)
     if len(votes) == 2 and votes[0][1] == votes[1][1]:
         cause = f"the file could be {votes[0][0]} or {votes[1][0]}; say which with --from"
-        raise InputError(cause, blocks[0].file, blocks[0].line)
+        raise blocks[0].error(cause)
     if votes and votes[0][0] != "conllu":
         return votes[0][0]
     dialects = Counter(filter(None, map(_dialect, tables))).most_common(1)

@@ -48,7 +48,7 @@ class Table:
         if max(filter(None, heads), default=0) > words:
             word = next(word for word, head in enumerate(heads, 1) if head and head > words)
             cell = cells[word - 1]
-            fault = "is out of range" if cell.removeprefix("-").isdecimal() else "is not a number"
+            fault = "is out of range" if re.fullmatch("-?[1-9][0-9]*", cell) else "is not a word id"
             raise self.error(f"head {quote(cell)} {fault}: it must be 0 to {words}, or _", word)
         return heads
 

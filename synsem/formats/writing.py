@@ -118,7 +118,7 @@ def write_stream(
             file.write(sentence.text.encode())
             continue
         format = format or own_format(sentence)
-        file.write(to_text(sentence, format).encode())
+        file.write(to_text(sentence, format).encode(errors="replace"))
         if format != "conllu" or sentence.extra_columns:
             dropped.update(losses(sentence, format))
     return dropped
