@@ -1,24 +1,18 @@
-"""The static oracle: from a gold parse to the actions that build it."""
+"""The oracle: from a gold parse to the actions that build as much of it as can be built.
+
+It takes the action that `order.py` prefers unless that has a cost, and then one that has none.
+"""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from synsem.sentence import BLANK, ROOT, Arc, Sentence
-from synsem.transitions.actions import Action, System
-from synsem.transitions.lifting import lift
-from synsem.transitions.rules import (
-    M_FETCH,
-    M_LEFT,
-    M_PRED,
-    M_REDUCE,
-    M_RIGHT,
-    M_SELF,
-    M_SHIFT,
-    M_SWAP,
-    S_LEFT,
-    S_REDUCE,
-    S_RIGHT,
-    S_SHIFT,
-)
+from synsem.transitions.actions import DEPENDENCY_TRANSITIONS, LABELLED_TRANSITIONS, Action, System
+from synsem.transitions.costs import Costs
+from synsem.transitions.goals import gold_goals, lifted_tree
+from synsem.transitions.lifting import lower
+from synsem.transitions.order import RoleOrder, TreeOrder
+from synsem.transitions.rules import M_SELF
 from synsem.transitions.state import State
 from synsem.transitions.trace import Trace
 
@@ -30,91 +24,117 @@ class Derivation:
     actions: tuple[Action, ...]
     lost_dependencies: tuple[Arc, ...]
     lost_roles: tuple[Arc, ...]
+    exact: bool = True  # False: the search hit its bound, so another derivation might lose less
 
 
 class Oracle:
     def __init__(self, gold: Sentence, system: System) -> None:
         self.gold, self.system = gold, system
-        self.heads: list[int] = []
-        self.labels: list[str] = []
-        if system.has_syntax:
-            for problem in gold.tree_problems():
-                raise gold.error(problem.cause, problem.words[0])
-            self.heads, self.labels = lift([head or ROOT for head in gold.heads], gold.labels)
-        self.senses = gold.senses
-        self.roles = {(role.head, role.dependent): role.label for role in reversed(gold.roles)}
-        self.last_partner = [0] * (len(gold) + 1)
-        for pair in self.roles:
-            self.last_partner[min(pair)] = max(self.last_partner[min(pair)], max(pair))
+        self.heads, self.labels = lifted_tree(gold) if system.has_syntax else ([], [])
+        self._tree = TreeOrder((self.heads, self.labels))
+        self._roles = RoleOrder(gold, can_fetch=system.transitions == "complete")
+        self._tree_fits = not system.single_root or self.heads.count(ROOT) <= 1
+
+    @cached_property
+    def costs(self) -> Costs:
+        """The costs of actions against the gold parse."""
+        return Costs(gold_goals(self.gold, self.system))
 
     def next_action(self, state: State) -> Action:
-        """A legal action that leads towards the gold parse, from any state that is not final."""
-        return self._semantic(state) if state.configuration.semantic_phase else self._syntactic(state)
+        """A legal action that costs nothing, from any state that is not final."""
+        preferred = self._preferred(state)
+        if state.allows(preferred.transition, preferred.k):
+            cost = self.costs.of(state, preferred)
+            if not cost.count or not cost.exact:
+                return preferred
+        costs = self.costs.allowed(state)
+        # Of equals, the first in Table 1 (so SWAP only if it helps), and a role that is not gold last of all.
+        action = min(costs, key=lambda action: (costs[action].count, costs[action].extra is not None))
+        if action.label or action.transition not in LABELLED_TRANSITIONS:
+            return action
+        arc = state.arc(action)
+        is_dependency = arc and action.transition in DEPENDENCY_TRANSITIONS
+        return Action(action.transition, self._label_off_path(arc) if arc and is_dependency else BLANK)
 
-    def _syntactic(self, state: State) -> Action:
-        top, front = state.top, state.front
-        if top < 0:
-            return Action(S_SHIFT)
-        if self.heads[top - 1] == front and state.allows(S_LEFT):
-            return Action(S_LEFT, self.labels[top - 1])
-        if front != ROOT and self.heads[front - 1] == top and state.allows(S_RIGHT):
-            return Action(S_RIGHT, self.labels[front - 1])
-        needed = any(
-            self.heads[front - 1] == cell.word or (self.heads[cell.word - 1] == front and not cell.has_head)
-            for cell in state.cells(state.configuration.s)
-        )
-        if not needed and state.allows(S_SHIFT):
-            return Action(S_SHIFT)
-        return Action(S_REDUCE) if state.allows(S_REDUCE) else Action(S_LEFT, self.labels[top - 1])
+    def trace(self, prefix: tuple[Action, ...] = ()) -> Trace:
+        """The derivation that starts with the actions in `prefix`."""
+        actions = (None if prefix else self._plan()) or self._search(prefix)
+        return Trace(self.gold, self.system, actions, finish=self.trace)
 
-    def _semantic(self, state: State) -> Action:
-        top, front = state.top, state.front
-        if state.configuration.needs_sense:
-            return Action(M_PRED, self.senses.get(front, BLANK))
-        for transition, pair in ((M_SELF, (front, front)), (M_LEFT, (front, top)), (M_RIGHT, (top, front))):
-            if pair in self.roles and state.allows(transition):
-                return Action(transition, self.roles[pair])
-        if state.configuration.last == M_FETCH:
-            return Action(M_LEFT if state.allows(M_LEFT) else M_RIGHT, BLANK)
-        if top > 0 and (front == ROOT or self.last_partner[top] <= front):
-            return Action(M_REDUCE)
-        for k, cell in enumerate(state.cells(state.configuration.m), 1):
-            if k > 1 and any(
-                pair in self.roles and pair not in self._made(state)
-                for pair in ((front, cell.word), (cell.word, front))
-            ):
-                if k == 2 and state.allows(M_SWAP):
-                    return Action(M_SWAP)
-                if state.allows(M_FETCH, k):
-                    return Action(M_FETCH, str(k))
-        return Action(M_SHIFT)
+    def derive(self) -> Derivation:
+        gold, system = self.gold, self.system
+        if actions := self._plan():
+            heads, labels = lower(self.heads, self.labels)
+            unchanged = (tuple(heads), tuple(labels)) == (gold.heads, gold.labels)
+            dependencies = None if unchanged else set(map(Arc, heads, range(1, len(gold) + 1), labels))
+            roles = {(*pair, label) for due in self._roles.due.values() for pair, label in due.items()}
+            exact = True
+        else:
+            actions = self._search(())
+            built = Trace(gold, system, actions).result
+            dependencies, roles, exact = set(built.dependencies), set(built.roles), self.costs.exact
+        lost_dependencies = []
+        if system.has_syntax and dependencies is not None:
+            lost_dependencies = [arc for arc in gold.dependencies if arc not in dependencies]
+        lost_roles = [arc for arc in gold.roles if arc not in roles] if system.has_roles else []
+        return Derivation(actions, tuple(lost_dependencies), tuple(lost_roles), exact)
 
-    def _made(self, state: State) -> set[tuple[int, int]]:
-        made = set()
-        while state.previous and state.action and state.action.transition > M_SHIFT:
-            if arc := state.previous.arc(state.action):
-                made.add(arc[:2])
-            state = state.previous
-        return made
+    def _plan(self) -> tuple[Action, ...] | None:
+        """The derivation in the preferred order if that misses no pair of words, as it nearly never does."""
+        if not self._tree_fits:
+            return None
+        has_syntax, has_roles, roles = self.system.has_syntax, self.system.has_roles, self._roles
+        actions: list[Action] = []
+        s: list[int] = []
+        m: list[int] = []
+        for front in (*range(1, len(self.gold) + 1), ROOT):
+            if has_syntax:
+                actions += self._tree.turn(s, front)
+            if has_roles:
+                if front in roles.senses:
+                    actions.append(roles.sense(front))
+                due = dict(roles.due.get(front, {}))
+                actions += roles.turn(m, front, due)
+                if due:
+                    return None
+        return tuple(actions)
+
+    def _search(self, prefix: tuple[Action, ...]) -> tuple[Action, ...]:
+        state = State.initial(self.gold, self.system)
+        for action in prefix:
+            state = state.apply(action)
+        tree_is_safe = self._tree_fits and not prefix
+        while not state.is_final:
+            unchecked = tree_is_safe and state.phase == "syntactic"
+            state = state.apply(self._preferred(state) if unchecked else self.next_action(state))
+        return tuple(state.actions)
+
+    def _preferred(self, state: State) -> Action:
+        now, front = state.configuration, state.front
+        if not now.semantic_phase:
+            return self._tree.first_action(state.cells(now.s), front)
+        if now.needs_sense:
+            return self._roles.sense(front)
+        cells, wanted = list(state.cells(now.m)), self._roles.due.get(front, {})
+        possible = {(front, front)} if state.allows(M_SELF) else set()
+        for cell in cells:
+            if (front, cell.word) in wanted or (cell.word, front) in wanted:
+                possible.update(state.open_roles(cell))
+        due = {pair: label for pair, label in wanted.items() if pair in possible}
+        return next(self._roles.turn([cell.word for cell in reversed(cells)], front, due))
+
+    def _label_off_path(self, arc: Arc) -> str:
+        """A label for a word whose gold head is out of reach: its own, unless only one of them is a root."""
+        own = self.gold.labels[arc.dependent - 1]
+        if (arc.head == ROOT) == (self.gold.heads[arc.dependent - 1] == ROOT):
+            return own
+        return self.gold.labels[self.gold.heads.index(ROOT)] if arc.head == ROOT else "dep"
 
 
 def oracle_trace(gold: Sentence, system: System | None = None, prefix: tuple[Action, ...] = ()) -> Trace:
     """The oracle's derivation of a gold parse, after the actions in `prefix` if there are any."""
-    system = system or System.for_gold(gold)
-    oracle, state = Oracle(gold, system), State.initial(gold, system)
-    for action in prefix:
-        state = state.apply(action)
-    while not state.is_final:
-        state = state.apply(oracle.next_action(state))
-    return Trace(gold, system, tuple(state.actions), finish=lambda start: oracle_trace(gold, system, start))
+    return Oracle(gold, system or System.for_gold(gold)).trace(prefix)
 
 
 def derive(gold: Sentence, system: System) -> Derivation:
-    trace = oracle_trace(gold, system)
-    built = trace.result
-    dependencies, roles = set(built.dependencies), set(built.roles)
-    return Derivation(
-        trace.actions,
-        tuple(arc for arc in gold.dependencies if system.has_syntax and arc not in dependencies),
-        tuple(arc for arc in gold.roles if system.has_roles and arc not in roles),
-    )
+    return Oracle(gold, system).derive()

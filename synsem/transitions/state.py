@@ -157,6 +157,15 @@ class State:
             return Arc(self.front, self.top, action.label)
         return Arc(self.front, self.front, action.label) if action.transition == M_SELF else None
 
+    def open_roles(self, cell: Cell) -> list[tuple[int, int]]:
+        """Each (predicate, argument) that the front, after M-PRED, can still form with a cell of M."""
+        front = self.heap.cells[self.configuration.b]
+        return [
+            (head.word, dependent.word)
+            for head, dependent in ((front, cell), (cell, front))
+            if not rules.why_no_role(self.heap, head.item, dependent.word, rules.Reason.TOP_NOT_PREDICATE)
+        ]
+
     def apply(self, action: Action) -> "State":
         if reason := self.why_not(action):
             raise IllegalAction(f"{action} is not allowed after step {self.step}. {reason}")
