@@ -1,0 +1,67 @@
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from synsem import formats
+from synsem.cli import options
+from synsem.sentence import Sentence
+from synsem.transitions import System, Trace, TransitionSet, derive
+
+
+def register(app: typer.Typer) -> None:
+    epilog = options.example(
+        "synsem trace sample_data/figure1.conll09 --oracle", "echo 'She sold it.' | synsem trace -"
+    )
+    app.command(epilog=epilog)(trace)
+
+
+def trace(
+    file: options.Input,
+    sentence: options.SentenceNumber = 1,
+    model: Annotated[
+        Path | None, typer.Option(metavar="M", help="A model's folder; else the bundled one.")
+    ] = None,
+    oracle: Annotated[
+        bool, typer.Option("--oracle", help="Derive the file's own parse, with no model.")
+    ] = False,
+    transitions: Annotated[TransitionSet, typer.Option(help="The oracle's transition set.")] = "paper",
+    given: Annotated[
+        Literal["words", "tags", "predicates"] | None,
+        typer.Option(help="What the model may read; by default all that the input has."),
+    ] = None,
+    output: options.Output = "-",
+    format: options.From = None,
+    encoding: options.Encoding = "utf-8",
+    treebank: options.Treebank = None,
+) -> None:
+    """Print a sentence's derivation as in the paper's Figure 3: a row for each action, with S, M and B."""
+    from synsem.drawing import derivation_rows
+
+    if oracle and model:
+        raise typer.BadParameter("follow either --model or --oracle")
+    sentences = formats.stream(file, format, encoding=encoding, treebank=treebank, allow_text=not oracle)
+    chosen = options.pick_sentence(sentences, sentence)
+    if oracle:
+        derivation = _oracle_trace(chosen, transitions)
+    else:
+        from synsem.parser import Parser
+
+        parser = Parser.load(model)
+        if warning := parser.mismatch([chosen]):
+            options.note(warning)
+        derivation = parser.trace(chosen, given=given)
+    with formats.open_output(output) as out:
+        out.writelines(("\t".join(row) + "\n").encode() for row in derivation_rows(derivation))
+
+
+def _oracle_trace(gold: Sentence, transitions: TransitionSet) -> Trace:
+    system = System.for_gold(gold, transitions)
+    derivation = derive(gold, system)
+    names = ["root", *gold.forms]
+    for kind, arcs in (("dependency", derivation.lost_dependencies), ("role", derivation.lost_roles)):
+        for head, word, label in arcs:
+            options.note(
+                f"Not derived: the {kind} {label} from {names[head]} ({head}) to {names[word]} ({word})"
+            )
+    return Trace(gold, system, derivation.actions)

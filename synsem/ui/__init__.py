@@ -1,0 +1,1 @@
+"""The Streamlit app's pieces. Import the modules by name: `launch` must load without Streamlit."""

@@ -1,0 +1,194 @@
+"""The debugger's layout: choosing a sentence, the stepper, and the tabs under it."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from synsem import formats
+from synsem.errors import InputError
+from synsem.ui import components, corpora, models, page, picker
+from synsem.ui.components import Note
+from synsem.ui.corpora import Corpus
+from synsem.ui.debugger import charts, place
+from synsem.ui.debugger.derivation import Derivation, Follow, Request, derivation, why_no_oracle
+from synsem.ui.debugger.downloads import show_downloads
+from synsem.ui.debugger.notes import notes_on
+from synsem.ui.text import message, show_error
+
+TABS = (components.TABLE_TAB, "Confidence", "Composition")
+LONGEST_IN_URL = 1500  # characters of typed text; more becomes a corpus of the visitor's
+GIVEN = {
+    None: "All the file has",
+    "tags": "Words and tags",
+    "words": "Words only",
+}
+
+
+def show_debugger(tools: DeltaGenerator) -> None:
+    with page.row("sources"):
+        _text_box()
+        corpus = picker.pick_corpus(on_change=place.move)
+        number = picker.pick_sentence(corpus, on_change=place.move)
+    if error := st.session_state.pop("debugger-error", None):
+        show_error(error)
+    if number in corpus.broken:
+        show_error(corpus.broken[number].error)
+        st.code(corpus.broken[number].text, language=None)
+        return
+    with tools:
+        follow = _follow_control(corpus, number)
+        model, transitions, given = _settings(follow)
+
+    notes: list[Note] = []
+    parser, is_loading = None, False
+    if follow == "model":
+        parser = models.get(model)
+    elif (corpus.name, model) != (corpora.FIGURE_1, models.BUNDLED):  # known not to share their labels
+        try:
+            parser = models.if_ready(model)
+            is_loading = parser is None
+        except InputError as error:
+            notes.append(Note(f"No scores: {message(error)}", "notice"))
+    request = Request(corpus, number, follow, parser, transitions, given)
+    try:
+        shown = derivation(replace(request, corrections=place.corrections()))
+    except InputError as error:
+        shown = derivation(request)
+        notes.append(
+            Note(f"The corrections do not fit this parse: {error.cause}", "wrong", {"clear": "Clear"})
+        )
+    with tools:
+        show_downloads(shown)
+    _stepper(shown, [*notes, *notes_on(shown, is_loading=is_loading)])
+    if is_loading:
+        models.rerun_when_ready(model)
+    models.warm_up()
+
+
+def _stepper(shown: Derivation, notes: list[Note]) -> None:
+    start, restart = place.start()
+    step, tab, item = components.position("stepper", start, restart, TABS)
+    step = min(step, len(shown.trace.actions))
+    components.show_stepper(
+        shown.frames_around(step),
+        key="stepper",
+        step=start,
+        restart=restart,
+        notes=notes,
+        tabs=TABS,
+        on_choose=partial(_choose, shown),
+        on_button=_press,
+        height="clamp(500px, 100vh - 148px, 800px)",
+        freeLabels=True,
+        itemTab="Composition",
+        stepInUrl=True,
+        takeFocus=True,
+    )
+    if tab != components.TABLE_TAB:
+        with st.container(key="tab"):
+            if tab == "Confidence":
+                charts.show_timeline(shown, step, place.go)
+            else:
+                charts.show_composition(shown.trace.states[step], item)
+
+
+def _choose(shown: Derivation, step: int, action: str) -> None:
+    if list(map(str, shown.trace.actions[step : step + 1])) == [action]:
+        place.go(step + 1)
+        return
+    try:
+        shown.trace.correct(step, action)
+        place.correct(step, action)
+    except InputError as error:
+        st.session_state["debugger-error"] = error
+
+
+def _press(button: str, step: int) -> None:
+    if button == "undo":
+        place.undo(step)
+    elif button == "clear":
+        place.clear_corrections(step)
+    elif button == "complete":
+        place.move(transitions="complete")
+    else:
+        place.move(follow=button.removeprefix("follow-"))
+
+
+def _text_box() -> None:
+    state = st.session_state
+
+    def parse_text() -> None:
+        text, at_spaces = state["typed-text"].strip(), state["typed-split"]
+        split = "spaces" if at_spaces else None
+        try:
+            if not text:
+                was_shown = state.get("last_corpus") == corpora.TYPED
+                place.move(
+                    text=None, split=split, **({"corpus": None, "sentence": None} if was_shown else {})
+                )
+            elif len(text) > LONGEST_IN_URL:
+                conll = "".join(map(formats.to_text, corpora.typed(text, at_spaces).sentences))
+                name = corpora.add("pasted-text.conllu", conll.encode())
+                place.move(corpus=name, sentence=None, text=None, split=split)
+            else:
+                place.move(corpus=corpora.TYPED, sentence=None, text=text, split=split)
+        except InputError as error:
+            state["debugger-error"] = error
+
+    state["typed-text"] = st.query_params.get("text", "")
+    state["typed-split"] = st.query_params.get("split") == "spaces"
+    st.text_input(
+        "Text to parse",
+        key="typed-text",
+        on_change=parse_text,
+        placeholder="Type or paste text, and press Enter",
+        icon=":material/edit:",
+        label_visibility="collapsed",
+    )
+    st.checkbox("Split at spaces only", key="typed-split", on_change=parse_text)
+
+
+def _follow_control(corpus: Corpus, number: int) -> Follow:
+    """The oracle is the default wherever there is a gold parse, because it needs no model."""
+    reason = why_no_oracle(corpus.numbered[number])
+    follow: Follow = "model" if reason or st.query_params.get("follow") == "model" else "oracle"
+    st.session_state.follow = follow
+    st.segmented_control(
+        "Follow",
+        ("model", "oracle"),
+        format_func="Follow the {}".format,
+        key="follow",
+        required=True,
+        disabled=reason is not None,
+        on_change=lambda: place.move(follow=st.session_state.follow),
+        label_visibility="collapsed",
+    )
+    return follow
+
+
+def _settings(follow: Follow) -> tuple[str, Any, Any]:
+    state = st.session_state
+    state.transitions = place.option("transitions", ("complete",)) or "paper"
+    state.given = GIVEN[place.option("given", ("tags", "words"))]
+    given = {label: value for value, label in GIVEN.items()}
+    with st.popover("Settings", icon=":material/tune:", key="icon-only-settings"):
+        model = picker.pick_model(on_change=place.move)
+        st.radio(
+            "The model reads",
+            given,
+            key="given",
+            disabled=follow == "oracle",
+            on_change=lambda: place.move(given=given[state.given]),
+        )
+        st.radio(
+            "The oracle's transitions",
+            ("paper", "complete"),
+            captions=("The eleven of Table 1", "M-FETCH too: every role graph is derivable"),
+            key="transitions",
+            disabled=follow == "model",
+            on_change=lambda: place.move(transitions=state.transitions),
+        )
+    return model, state.transitions, given[state.given]

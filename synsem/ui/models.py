@@ -1,0 +1,88 @@
+"""Models by name, never by a path from the browser. They load in the background, once for all visitors."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from synsem.errors import InputError
+from synsem.ui.visitor import visitor
+
+if TYPE_CHECKING:
+    from synsem.parser import Parser
+
+BUNDLED = "bundled"
+
+_loader = ThreadPoolExecutor(1, thread_name_prefix="synsem-model")
+
+
+def names() -> list[str]:
+    """The models this visitor may use. The first is the default."""
+    return list(_folders())
+
+
+def get(name: str | None = None) -> "Parser":
+    """The model, after a wait with a spinner if it is still loading. Raises InputError if it is damaged."""
+    loading = _loading(name)
+    if not loading.done():
+        with st.spinner("Loading the model…"):
+            loading.exception()
+    return loading.result()
+
+
+def if_ready(name: str | None = None) -> "Parser | None":
+    """The model, or None at once if it is still loading; then call `rerun_when_ready`."""
+    loading = _loading(name)
+    return loading.result() if loading.done() else None
+
+
+@st.fragment(run_every=0.4)
+def rerun_when_ready(name: str | None = None) -> None:
+    if _loading(name).done():
+        st.rerun()
+
+
+def warm_up() -> None:
+    """Start loading the default model. Call it last in a page: importing torch slows the other threads."""
+    _loading(None)
+
+
+def _folders() -> dict[str, Path | None]:
+    who = visitor()
+    folders: dict[str, Path | None] = {}
+    if who.launch.model:
+        given = Path(who.launch.model)
+        folders[given.name if given.name != BUNDLED else f"{BUNDLED} (given)"] = given
+    folders[BUNDLED] = None
+    for weights in sorted(who.folder.glob("models/[!.]*/*.safetensors")):
+        name = weights.parent.name
+        if weights.parent not in folders.values():
+            folders[f"{name} (saved)" if name in folders else name] = weights.parent
+    return folders
+
+
+def _loading(name: str | None) -> "Future[Parser]":
+    folders = _folders()
+    name = name or next(iter(folders))
+    if name not in folders:
+        raise InputError(f"there is no model called {name!r}")
+    folder = folders[name]
+    changed = (
+        max((file.stat().st_mtime_ns for file in folder.glob("*.safetensors")), default=0) if folder else 0
+    )
+    return _start_loading(folder, changed)
+
+
+@lru_cache(maxsize=6)
+def _start_loading(folder: Path | None, changed: int) -> "Future[Parser]":
+    return _loader.submit(_load, folder)
+
+
+def _load(folder: Path | None) -> "Parser":
+    from synsem.parser import Parser
+
+    parser = Parser.load(folder)
+    parser.trace(["Ready"])  # the first parse loads the compiled decoder
+    return parser

@@ -1,0 +1,156 @@
+"""Choosing a corpus, a sentence and a model. The choices live in the URL, so a reload keeps them."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any
+
+import streamlit as st
+
+from synsem.drawing.text import shortened
+from synsem.errors import InputError
+from synsem.formats import Broken
+from synsem.ui import corpora, models, url
+from synsem.ui.corpora import Corpus
+from synsem.ui.text import counted, escape, message, show_error
+
+MOST_BROKEN_LISTED = 50
+
+OnChange = Callable[[], None]
+
+
+def pick_corpus(
+    parameter: str = "corpus",
+    *,
+    label: str = "Corpus",
+    default: str | None = None,
+    on_change: OnChange | None = None,
+    width: int = 170,
+) -> Corpus:
+    """A list of corpora with an upload button, for a horizontal container. Raises InputError."""
+
+    def choose(name: str) -> None:
+        url.update(**{parameter: name}, sentence=None)
+        if on_change:
+            on_change()
+
+    names = corpora.names()
+    last = st.session_state.get(f"last_{parameter}")
+    fallback = last if last in names and names[0] != corpora.TYPED else default or names[0]
+    name = st.session_state[f"last_{parameter}"] = st.query_params.get(parameter) or fallback
+    select(label, names, name, choose, key=parameter, width=width, icon=":material/folder_open:")
+    _files(parameter, name, choose)
+    corpus = corpora.get(name)
+    if corpus.broken:
+        _broken(corpus)
+    return corpus
+
+
+def pick_sentence(corpus: Corpus, *, on_change: OnChange | None = None) -> int:
+    """A searchable list with previous and next buttons. Returns the number, which may be a broken one's."""
+
+    def choose(number: int) -> None:
+        url.update(corpus=corpus.name, sentence=number)
+        if on_change:
+            on_change()
+
+    titles, total = _titles(corpus), len(corpus.items)
+    number = min(max(url.number("sentence", next(iter(corpus.numbered))), 1), total)
+    select(
+        "Sentence",
+        titles,
+        titles[number - 1],
+        lambda title: choose(titles.index(title) + 1),
+        key="sentence",
+        filter_mode="contains",
+    )
+    for name, icon, target in (("Previous", "left", number - 1), ("Next", "right", number + 1)):
+        st.button(
+            f"{name} sentence",
+            icon=f":material/chevron_{icon}:",
+            key=f"icon-only-{name}",
+            disabled=not 1 <= target <= total,
+            on_click=choose,
+            args=(target,),
+        )
+    return number
+
+
+def pick_model(
+    parameter: str = "model", *, label: str = "Model", on_change: OnChange | None = None, **options: Any
+) -> str:
+    def choose(name: str) -> None:
+        url.update(**{parameter: name})
+        if on_change:
+            on_change()
+
+    names = models.names()
+    name = st.query_params.get(parameter) or names[0]
+    options = {"label_visibility": "visible", **options}
+    select(label, names, name, choose, key=parameter, **options)
+    return name
+
+
+def select(
+    label: str, choices: Sequence[str], value: str, choose: Callable[[str], None], *, key: str, **options: Any
+) -> None:
+    """A selectbox that shows `value`, wherever that is kept, and reports a new one to `choose`."""
+    key = f"pick-{key}"
+    st.session_state[key] = value if value in choices else None
+    st.selectbox(
+        label,
+        choices,
+        key=key,
+        on_change=lambda: choose(st.session_state[key]) if st.session_state[key] is not None else None,
+        **{"label_visibility": "collapsed", **options},
+    )
+
+
+@lru_cache(maxsize=16)
+def _titles(corpus: Corpus) -> list[str]:
+    return [
+        f"{number}. ⚠ {item.error.cause}"
+        if isinstance(item, Broken)
+        else f"{number}. {shortened(item.text, 200)}"
+        for number, item in enumerate(corpus.items, 1)
+    ]
+
+
+def _files(parameter: str, current: str, choose: Callable[[str], None]) -> None:
+    state = st.session_state
+    # A new key empties the uploader once its files are kept.
+    key = f"upload-{parameter}-{state.get('uploads', 0)}"
+    panel, failure = f"icon-only-files-{parameter}", f"upload-error-{parameter}"
+
+    def keep() -> None:
+        state.uploads = state.get("uploads", 0) + 1
+        try:
+            # A stand-off file is read together with its treebank, so it goes last.
+            for file in sorted(state[key], key=lambda file: "-up-" in file.name):
+                choose(corpora.add(file.name, file.getvalue()))
+            state[panel] = False
+        except InputError as error:
+            state[failure] = error
+
+    def remove() -> None:
+        corpora.remove(current)
+        choose(corpora.names()[0])
+
+    with st.popover("Open a file", icon=":material/upload_file:", key=panel, on_change="rerun"):
+        st.file_uploader(
+            "CoNLL-U, CoNLL-2009 and their relatives, or plain text",
+            accept_multiple_files=True,
+            key=key,
+            on_change=keep,
+            width=380,
+        )
+        if error := state.pop(failure, None):
+            show_error(error)
+        if corpora.is_upload(current):
+            st.button(f"Remove the upload {escape(current)}", icon=":material/delete:", on_click=remove)
+
+
+def _broken(corpus: Corpus) -> None:
+    with st.popover(f"{len(corpus.broken):,} broken", icon=":material/warning:"):
+        st.write(f"{counted(len(corpus.broken), 'sentence')} could not be read. The rest work as usual.")
+        listed = list(corpus.broken.items())[:MOST_BROKEN_LISTED]
+        st.write("\n".join(f"- Sentence {number}, {escape(message(item.error))}" for number, item in listed))
