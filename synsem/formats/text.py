@@ -45,17 +45,19 @@ def read_prose(lines: Iterable[str], file: str, first_line: int) -> Iterator[Sen
 
 def _split_sentences(lines: Iterable[str], first_line: int) -> Iterator[list[Chunk]]:
     chunks: list[Chunk] = []
-    above = ""
+    above, words = "", 0
     for number, line in enumerate(lines, first_line):
         if chunks and _starts_paragraph(above, line):
             yield chunks
             chunks = []
         for match in CHUNK.finditer(line):
             # A sentence that is too long is cut here, to be refused without reading on.
-            if chunks and (len(chunks) > MAX_WORDS or _ends_sentence(chunks, match[0])):
+            if chunks and (words > MAX_WORDS or _ends_sentence(chunks, match[0])):
                 yield chunks
                 chunks = []
-            chunks.append(Chunk(split_words(match[0]), number))
+            chunk = Chunk(split_words(match[0]), number)
+            words = len(chunk.words) + (words if chunks else 0)
+            chunks.append(chunk)
         above = line
     if chunks:
         yield chunks

@@ -6,6 +6,8 @@ Every pattern either consumes what it scans or scans a bounded stretch, so time 
 import re
 from functools import lru_cache
 
+from synsem.formats.limits import MAX_WORDS
+
 
 def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -45,12 +47,12 @@ TOKEN = re.compile(
     | \d{{1,4}}(?:/\d{{1,4}}){{1,2}}\b | \d{{1,4}}-\d\d?-\d{{2,4}}\b  # date or fraction
     | \d+['’]?s\b | \d+(?:st|nd|rd|th)\b | (?<!\w)['’]\d\ds?\b
     | (?:\d+|(?<![\w.])\.\d+)(?:[.,:\u00a0\u202f]\d+){{0,8}}+(?!{LETTER}{{0,8}}\d)  # number, without its unit
-    | (?:[a-z]\.){{2,}}(?!{LETTER}) | (?:[a-z]\.){{1,8}}[a-z]\b(?![-'’]) | ph\.d\.? | v\d+(?:\.\d+)+
+    | (?:[a-z]\.){{2,8}}(?!{LETTER}) | (?:[a-z]\.){{1,8}}[a-z]\b(?![-'’]) | ph\.d\.? | v\d+(?:\.\d+)+
     | [bw]/[co]\b | n/a\b | w/ | [a-z]{{1,2}}&[a-z]\b | \#[a-z]\w+
     | (?:(?:{"|".join(sorted(PREFIXES))})-)?{LETTER}+(?:['’´`]{LETTER}+)*
     | [:;=]-?[()dp](?!\w)\)*  # emoticon
     | [.?!]+ | -+ | ,+ | [*=_~+]+ | <+ | >+ | \$+ | \#+ | '' | `` | ‘’ | ’’
-    | .[\ufe0f\U0001f3fb-\U0001f3ff]*
+    | .(?:[\ufe0f\U0001f3fb-\U0001f3ff]|\u200d.)*  # any other character, or one emoji
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -66,7 +68,10 @@ def _split(chunk: str) -> tuple[str, ...]:
     if CLITIC.fullmatch("x" + chunk, 1):
         return (chunk,)  # already split off
     words: list[str] = []
-    for token in TOKEN.findall(chunk):
+    for match in TOKEN.finditer(chunk):
+        if len(words) > MAX_WORDS:
+            break  # the sentence will be refused
+        token = match[0]
         if token == "." and words and _is_abbreviation(words[-1]):
             words[-1] += token
         else:

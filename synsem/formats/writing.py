@@ -133,7 +133,7 @@ def describe_losses(dropped: Counter[str]) -> str:
 @contextmanager
 def open_output(path: FilePath) -> Iterator[BinaryIO]:
     """A file that replaces `path` only once it is complete, so `path` may also be the input."""
-    if str(path) == "-":
+    if str(path) in ("-", "/dev/stdout"):
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return

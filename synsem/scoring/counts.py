@@ -137,7 +137,7 @@ def _count_tags(gold: Sentence, system: Sentence) -> dict[str, int]:
         "xpos": (gold.xpos, xpos),
         "lemmas": (gold.lemmas, lemmas),
     }
-    counts = {}
+    counts: dict[str, int] = {}
     for name, (wanted, given) in pairs.items():
         if is_filled(wanted):
             counts |= {name: sum(map(eq, wanted, given)), f"gold_{name}": len(wanted)}
