@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from synsem.drawing.narration import describe
-from synsem.sentence import Arc
-from synsem.transitions import Action, Scores, State, Transition
+from synsem.transitions import Action, Cost, Costs, Scores, State, Transition
 from synsem.transitions.actions import LABELLED_TRANSITIONS
 
 Choices = dict[str, Any]
-# What an action costs and the arcs it gives up. An action without its label stands for every other label.
-Costs = Mapping[Action, tuple[int | None, Iterable[Arc]]]
+
+MOST_NAMED = 8  # of the arcs that an action gives up
+NO_GOLD_LABEL = "\t"  # no file can hold it, so it stands for every wrong label
 
 
 def choices_at(
@@ -41,11 +41,12 @@ def choices_at(
             is_open = action.transition != Transition.M_FETCH or action in allowed
             if is_open or forbidden_too:
                 labels[action.transition][action.label] = scores.get(action) if scores else None
+    prices = _prices(state, costs) if costs else {}
     return {
         "scored": scores is not None,
         "oracle": oracle and str(oracle),
         "groups": [
-            _group(state, transition, labels[transition], costs or {})
+            _group(state, transition, labels[transition], prices)
             for transition in in_system
             if transition in legal or forbidden_too
         ],
@@ -60,21 +61,41 @@ def choices_at(
     }
 
 
-def _group(state: State, transition: Transition, labels: Mapping[str, float | None], costs: Costs) -> Choices:
+def _prices(state: State, costs: Costs) -> dict[Action, Cost]:
+    """Each allowed action under its gold label, and without a label for whichever other it is given."""
+    prices = costs.allowed(state)
+    for action in list(prices):
+        if action.label and action.transition != Transition.M_FETCH:
+            prices[Action(action.transition)] = costs.of(state, Action(action.transition, NO_GOLD_LABEL))
+    return prices
+
+
+def _group(
+    state: State, transition: Transition, labels: Mapping[str, float | None], prices: Mapping[Action, Cost]
+) -> Choices:
     known = [probability for probability in labels.values() if probability is not None]
     group: Choices = {"name": str(transition), "probability": rounded(sum(known)) if known else None}
     if transition in LABELLED_TRANSITIONS:
         group["labels"] = [[label, rounded(probability)] for label, probability in labels.items()]
-    priced = [
-        {"label": action.label, "cost": cost, "loses": [describe(state, arc) for arc in lost]}
-        for action, (cost, lost) in costs.items()
+    costs = [
+        {"label": action.label, "cost": cost.count, "exact": cost.exact, "says": _consequence(state, cost)}
+        for action, cost in sorted(prices.items(), key=lambda item: item[1].count)
         if action.transition == transition
     ]
-    if priced:
-        group["costs"] = sorted(
-            priced, key=lambda entry: (entry["cost"] is None, entry["cost"], not entry["label"])
-        )
-    return group
+    return group | {"costs": costs} if costs else group
+
+
+def _consequence(state: State, cost: Cost) -> str:
+    parts = []
+    for verb, goals in (("gives up", cost.lost), ("allows", cost.instead)):
+        named = [
+            f"the sense {goal.label}" if goal.kind == "sense" else describe(state, goal.arc)
+            for goal in goals[:MOST_NAMED]
+        ]
+        if named:
+            rest = f" and {len(goals) - MOST_NAMED:,} more" if goals[MOST_NAMED:] else ""
+            parts.append(f"{verb} {', '.join(named)}{rest}")
+    return "; ".join(parts + ["adds a role that is not gold"] * bool(cost.extra))
 
 
 def rounded(probability: float | None) -> float | None:

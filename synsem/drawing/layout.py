@@ -6,6 +6,7 @@ then rises just above the arcs inside it, and words move apart until every label
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from synsem.drawing.arcs import DrawnArc
@@ -91,7 +92,7 @@ def _ports(spans: Mapping[int, list[int]], arcs: Sequence[DrawnArc]) -> dict[int
     for index in sorted(ends):
         numbers = [end[-1] for end in sorted(ends[index])]
         offsets = [0.0]
-        for before, number in zip(numbers, numbers[1:]):
+        for before, number in pairwise(numbers):
             closes_loop = before == number
             offsets.append(
                 offsets[-1] + (label_width(arcs[number].label) + CORNERS if closes_loop else PORT_GAP)

@@ -14,8 +14,9 @@ from synsem.sentence import BLANK, ROOT, Sentence
 WORD_SIZE = 17
 WORD_HEIGHT = 28
 LINE_HEIGHT = 15  # of a tag or a sense under a word
-LEVEL_HEIGHT = 21
-MARGIN = 12
+LEVEL_HEIGHT, LOW_LEVEL_HEIGHT = 22, 17  # a tall diagram packs its arcs closer
+MOST_ROOMY_LEVELS = 7
+MARGIN = 13
 RADIUS = 6
 
 
@@ -56,16 +57,17 @@ def diagram(
     }
     layout = lay_out(widths, arcs)
 
-    def room(layer: str) -> int:
-        levels = (route.level for arc, route in zip(arcs, layout.routes) if arc.layer == layer)
-        return MARGIN + LEVEL_HEIGHT * max(levels, default=0)
-
-    top = room("syntax") + 2
+    above, below = (
+        max((route.level for arc, route in zip(arcs, layout.routes) if arc.layer == layer), default=0)
+        for layer in ("syntax", "role")
+    )
+    rise = LEVEL_HEIGHT if above + below <= MOST_ROOMY_LEVELS else LOW_LEVEL_HEIGHT
+    top = MARGIN + rise * above
     bottom = top + WORD_HEIGHT + LINE_HEIGHT * len(captions) + (3 if captions else 0)
-    width, height = round(layout.width), bottom + room("role") + 2
+    width, height = round(layout.width), bottom + rise * below + MARGIN
     # The highest arcs go first, so that their legs pass behind the labels of lower ones.
     routed = sorted(zip(arcs, layout.routes), key=lambda pair: -pair[1].level)
-    parts = [_arc(arc, route, top if arc.layer == "syntax" else bottom, forms) for arc, route in routed]
+    parts = [_arc(arc, route, top if arc.layer == "syntax" else bottom, rise, forms) for arc, route in routed]
     for word, form in forms.items():
         classes = ["root"] if word == ROOT else ["predicate"] if word in senses else []
         classes += (word_classes or {}).get(word, ())
@@ -103,10 +105,10 @@ def _word(
     )
 
 
-def _arc(arc: DrawnArc, route: Route, base: int, forms: Mapping[int, str]) -> str:
+def _arc(arc: DrawnArc, route: Route, base: int, rise: int, forms: Mapping[int, str]) -> str:
     away = -1 if arc.layer == "syntax" else 1
     start, end = round(route.head_x, 1), round(route.dependent_x, 1)
-    y = base + away * (LEVEL_HEIGHT * route.level + 1)
+    y = base + away * (rise * route.level + 2)
     dx, dy = RADIUS if start < end else -RADIUS, away * RADIUS
     line = f"M{start} {base}V{y - dy}q0 {dy} {dx} {dy}H{end - dx:.1f}q{dx} 0 {dx} {-dy}V{base + away * 6}"
     middle, width = (start + end) / 2, label_width(arc.label)
@@ -119,7 +121,7 @@ def _arc(arc: DrawnArc, route: Route, base: int, forms: Mapping[int, str]) -> st
         f'<g class="{_text(" ".join(["arc", arc.layer, *arc.classes]))}" {attributes}>'
         f'<title>{_text(title)}</title><path class="reach" d="{line}"/><path class="line" d="{line}"/>'
         f'<path class="tip" d="M{end} {base}l-3.6 {away * 7}h7.2z"/>'
-        f'<rect x="{middle - width / 2:.1f}" y="{y - 8}" width="{width:.1f}" height="16" rx="8"/>'
+        f'<rect x="{middle - width / 2:.1f}" y="{y - 7.5}" width="{width:.1f}" height="15" rx="7.5"/>'
         f'<text x="{middle:.1f}" y="{y + 4}">{_text(shortened(arc.label))}</text></g>'
     )
     return f'<a href="{_text(arc.href)}">{group}</a>' if arc.href else group

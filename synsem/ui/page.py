@@ -29,10 +29,9 @@ def page(title: str) -> Iterator[DeltaGenerator]:
     with st.container(key="navigation", horizontal=True, vertical_alignment="center", gap="xxsmall"):
         st.html('<span class="wordmark"><b>syn</b><b>sem</b></span>', width="content")
         for name, script in _pages().items():
-            is_current = name == title
-            with st.container(key="current-page" if is_current else None, width="content"):
-                with suppress(StreamlitPageNotFoundError):  # a page that was run by itself has no others
-                    st.page_link(script, label=name)
+            link = st.container(key="current-page" if name == title else None, width="content")
+            with suppress(StreamlitPageNotFoundError):  # a page that was run by itself has no others
+                link.page_link(script, label=name)
         tools = st.container(
             horizontal=True, horizontal_alignment="right", vertical_alignment="center", gap="xsmall"
         )

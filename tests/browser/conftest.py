@@ -1,7 +1,7 @@
 """One app server and one Chromium for all the browser tests.
 
-`page` is a fresh 1280x720 tab, in which `page.goto("/Oracle?corpus=examples")` opens the shared server. A test
-fails if its pages throw an error or ask anything of a host other than 127.0.0.1.
+`page` is a fresh 1280x720 tab, in which `page.goto("/Oracle?corpus=examples")` opens the shared server.
+A test fails if its pages throw an error or ask anything of a host other than 127.0.0.1.
 """
 
 import os

@@ -16,13 +16,13 @@ function costOf(group, label) {
   return group.costs?.find((cost) => cost.label === label) ?? group.costs?.find((cost) => !cost.label);
 }
 
-function costText({ cost, loses }) {
-  if (cost === null) return "The search for this cost was cut short";
-  return cost ? `Costs ${cost}: gives up ${loses.join(", ")}` : "Costs nothing: no gold arc is lost";
+function costText({ cost, exact, says }) {
+  return `Cost ${cost}${exact ? "" : " (an estimate)"}: ${says || "no gold arc is lost"}`;
 }
 
 function costView(cost) {
-  return cost && h(`span.cost.${cost.cost ? "loses" : ""}`, { title: costText(cost) }, String(cost.cost ?? "?"));
+  const text = cost && `${cost.exact ? "" : "≈"}${cost.cost}`;
+  return cost && h(`span.cost.${cost.cost ? "loses" : ""}`, { title: costText(cost) }, text);
 }
 
 function oracleMark() {
@@ -66,8 +66,10 @@ function mountChoices(parent, options) {
     const spare = labels.filter((entry) => !marked(entry) && (entry[1] >= 0.001 || labels.length <= BEST_LABELS));
     const best = labels.filter((entry) => marked(entry) || spare.slice(0, room).includes(entry));
     const more = labels.length - best.length;
-    const cheapest = group.costs?.[0];
+    const moreText = !best.length ? "label…" : more ? `+${more}` : "…";
     const isTaken = taken?.split("(")[0] === group.name;
+    // The row that is taken shows what its own label costs; any other, what its best label would.
+    const cost = (isTaken && costOf(group, taken.slice(group.name.length + 1, -1))) || group.costs?.[0];
     const hint = group.labels ? "Choose a label" : "Take this action";
     return h(
       `.choice.${sideOf(group.name)}.${isTaken ? "taken" : ""}`,
@@ -82,11 +84,11 @@ function mountChoices(parent, options) {
         best.map((entry) => labelButton(group, entry)),
         group.labels &&
           (more > 0 || options.freeLabels) &&
-          h("button.more", { title: "All labels", onclick: () => activate(group) }, more ? `+${more}` : "…"),
+          h("button.more", { title: "All labels", onclick: () => activate(group) }, moreText),
         group.name === choices.oracle && oracleMark(),
-        cheapest?.cost > 0 && h("span.gives-up", { title: costText(cheapest) }, `gives up ${cheapest.loses.join(", ")}`),
+        Boolean(cost?.says) && h("span.gives-up", { title: costText(cost) }, cost.says),
       ),
-      costView(cheapest),
+      costView(cost),
     );
   }
 

@@ -29,7 +29,7 @@ function mountDiagram(parent, options = {}) {
     if (inner.left < outer.left + 80 || inner.right > outer.right - 80) {
       box.scrollLeft += inner.left - outer.left - (outer.width - inner.width) / 2;
     }
-    if (inner.top < outer.top || inner.bottom > outer.bottom) {
+    if (inner.top < outer.top + 70 || inner.bottom > outer.bottom - 70) {
       box.scrollTop += inner.top - outer.top - (outer.height - inner.height) / 2;
     }
   }

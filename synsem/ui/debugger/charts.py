@@ -88,8 +88,8 @@ def show_composition(state: State, picked: int | None) -> None:
         st.caption(f"Nothing has been composed into {word} yet. Step on, or click another stack item.")
     else:
         st.caption(
-            f"How the vector of {word} was composed, as in the paper's Figure 5: each box joins a head (solid) "
-            "and a dependent (dashed) under a label. Click any stack item to see its own."
+            f"How the vector of {word} was composed, as in the paper's Figure 5: each box joins a head "
+            "(solid) and a dependent (dashed) under a label. Click any stack item to see its own."
         )
     with st.container(horizontal_alignment="center", key="composition"):
         st.graphviz_chart(composition_dot(state, item, colours()))

@@ -137,6 +137,7 @@ class Derivation:
             state,
             scores=scores[step] if scores else None,
             oracle=self.oracle_actions[step],
+            costs=self._oracle.costs if self._is_judged(state) else None,
             offered=[self.trace.actions[step], *([] if scores else self._own_labels)],
         )
 

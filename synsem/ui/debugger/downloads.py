@@ -25,7 +25,7 @@ def show_downloads(derivation: Derivation) -> None:
         corrected.pop(request.number, None)
 
     stem = f"{corpus.name}-{request.number}".replace(" ", "-")
-    with st.popover("Download", icon=":material/download:"):
+    with st.popover("Download", icon=":material/download:"), st.container(gap=None):
         for format, name in FORMATS.items():
             _button(
                 f"This parse as {name}",
