@@ -135,3 +135,29 @@ def dequantise(products: Array, row_steps: Array, column_steps: Array, bias: Arr
         for j in range(len(row)):
             row[j] = f32(f32(row[j]).view(np.int32)) * step * column_steps[j] + bias[j]
     return result
+
+
+@vectorised
+def to_bfloat16(rows: Array, multiple: int) -> Array:
+    """The upper halves of the floats, rounded, with rows of zeros up to a `multiple`."""
+    halves = np.empty((-(-len(rows) // multiple) * multiple, rows.shape[1]), np.int16)
+    source, target = rows.view(np.int32).reshape(-1), halves.reshape(-1)
+    for j in range(len(source)):
+        target[j] = np.int32(source[j] + np.int32(0x8000)) >> np.int32(16)
+    halves[len(rows) :] = 0
+    return halves
+
+
+@vectorised
+def add_bfloat16(totals: Array, halves: Array) -> None:
+    source, target = halves.reshape(-1), totals.reshape(-1)
+    for j in range(len(target)):
+        target[j] += np.int32(source[j] << 16).view(f32)
+
+
+@vectorised
+def mask_from_bytes(random_bytes: Array, dropped: int) -> Array:
+    mask, kept = np.empty(len(random_bytes), f32), f32(256 / (256 - dropped))
+    for j in range(len(mask)):
+        mask[j] = kept if random_bytes[j] >= dropped else f32(0)
+    return mask

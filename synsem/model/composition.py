@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from synsem.model import arithmetic
 from synsem.model.architecture import Architecture
 from synsem.model.compiled import compiled
+from synsem.model.layers import for_products, product, weight_gradient
 from synsem.model.stack_lstm import level_bounds
 from synsem.model.vocabulary import Vocabulary
 from synsem.transitions.records import NOTHING
@@ -37,7 +38,7 @@ class Composition(nn.Module):
         """What each label adds inside the tanh: as a dependency, as a role, and then each sense."""
         labels = self.labels.weight
         terms = self.from_dependency(labels), self.from_role(labels), self.from_sense(self.senses.weight)
-        return torch.cat(terms).float()
+        return torch.cat(terms)
 
     def forward(self, leaves: Tensor, items: np.ndarray) -> Tensor:
         """The vector of every item of a heap whose first items are the `leaves`."""
@@ -46,7 +47,7 @@ class Composition(nn.Module):
         parts = describe_items(items, order, self.labels.num_embeddings)
         levels = level_bounds(heights[order])
         return _Compose.apply(
-            leaves.float(), self.from_items.weight, self.label_terms(), order, parts, levels
+            leaves, self.from_items.weight, self.label_terms(), order, parts, levels, self.training
         )
 
 
@@ -83,16 +84,18 @@ class _Compose(torch.autograd.Function):
         order: np.ndarray,
         parts: np.ndarray,
         levels: list[tuple[int, int]],
+        training: bool,
     ) -> Tensor:
+        weight = for_products(weight, training)
         vectors = np.zeros((len(leaves) + len(order) + 1, leaves.shape[1]), np.float32)
         vectors[: len(leaves)] = leaves.detach().numpy()
         heads, dependents, kinds, labels = parts
         for start, end in levels:
             pairs = arithmetic.side_by_side(vectors, heads[start:end], vectors, dependents[start:end])
-            products = (torch.from_numpy(pairs) @ weight.T).float().numpy()
+            products = product(torch.from_numpy(pairs), weight.T).numpy()
             rest = terms.detach().numpy(), labels[start:end], vectors, order[start:end]
             arithmetic.compose_rows(products, kinds[start:end], *rest)
-        ctx.saved = vectors, weight.detach(), terms.shape, order, parts, levels
+        ctx.saved = vectors, weight, terms.shape, order, parts, levels
         return torch.from_numpy(vectors)
 
     @staticmethod
@@ -103,11 +106,12 @@ class _Compose(torch.autograd.Function):
         for start, end in reversed(levels):
             rows = order[start:end]
             d_products[np.arange(start, end), kinds[start:end]] = d_vectors[rows] * (1 - vectors[rows] ** 2)
-            d_pairs = (torch.from_numpy(d_products[start:end]).flatten(1) @ weight).float().numpy()
+            d_pairs = product(torch.from_numpy(d_products[start:end]).flatten(1), weight).numpy()
             arithmetic.add_rows(d_vectors, heads[start:end], d_pairs[:, :size].copy())
             arithmetic.add_rows(d_vectors, dependents[start:end], d_pairs[:, size:].copy())
         pairs = torch.from_numpy(arithmetic.side_by_side(vectors, heads, vectors, dependents))
         d_terms = torch.zeros(terms_shape)
         arithmetic.add_rows(d_terms.numpy(), labels, d_products.sum(1))
         d_leaves = torch.from_numpy(d_vectors[: len(vectors) - len(order) - 1])
-        return d_leaves, torch.from_numpy(d_products).flatten(1).T @ pairs, d_terms, None, None, None
+        d_weight = weight_gradient(torch.from_numpy(d_products).flatten(1), pairs, weight)
+        return d_leaves, d_weight, d_terms, None, None, None, None

@@ -9,7 +9,8 @@ from torch.nn import functional
 
 from synsem.model.architecture import Architecture
 from synsem.model.inputs import FEATS, PREDICATE, Chains, Inputs
-from synsem.model.stack_lstm import StackLSTM
+from synsem.model.layers import Linear, dropout, dropout_mask
+from synsem.model.stack_lstm import StackLSTM, chain_forest, take_rows
 from synsem.model.vocabulary import UNKNOWN, Vocabulary
 
 VIEWS = 4  # of a word: on top of S, at the front facing S, on top of M, at the front facing M
@@ -30,43 +31,39 @@ class Symbols(nn.Module):
 
     def forward(self, ids: np.ndarray) -> Tensor:
         if ids.ndim == 1:
-            return self.weight.index_select(0, torch.from_numpy(ids.astype(np.int64)).to(self.weight.device))
+            return take_rows(self.weight, ids)
         present = ids != UNKNOWN
-        bags = ids[present], Chains(present.sum(1)).starts
-        members, starts = (torch.from_numpy(part).to(self.weight.device) for part in bags)
+        members, starts = torch.from_numpy(ids[present]), torch.from_numpy(Chains(present.sum(1)).starts)
         return functional.embedding_bag(members, self.weight, starts, mode="sum")
 
 
 class Pretrained(nn.Module):
     """Fixed word vectors under a learned projection, which `Symbols` replaces once training is over."""
 
-    table: Tensor
-
     def __init__(self, table: Tensor, size: int) -> None:
         super().__init__()
-        self.register_buffer("table", table, persistent=False)
-        self.projection = nn.Linear(table.shape[1], size, bias=False)
+        self.table, self.projection = table, Linear(table.shape[1], size, bias=False)
 
     @property
     def weight(self) -> Tensor:
-        return self.projection(self.table)
+        return self.table @ self.projection.weight.T
 
     def forward(self, ids: np.ndarray) -> Tensor:
-        return self.projection(self.table[ids]).float()
+        return self.projection(take_rows(self.table, ids))
 
 
 class BiLSTM(nn.Module):
     def __init__(self, input_size: int, size: int, dropout: float) -> None:
         super().__init__()
-        self.rightwards = StackLSTM(input_size, size // 2, 1, dropout)
-        self.leftwards = StackLSTM(input_size, size // 2, 1, dropout)
+        self.rightwards = StackLSTM(input_size, size // 2, 1, weight_dropout=dropout)
+        self.leftwards = StackLSTM(input_size, size // 2, 1, weight_dropout=dropout)
 
     def forward(self, words: Tensor, sentences: Chains) -> Tensor:
-        mirror = torch.from_numpy(sentences.mirrored).to(words.device)
-        leftwards = self.leftwards.over_chains(words.index_select(0, mirror), sentences).index_select(
-            0, mirror
+        (forest, cells), mirror = chain_forest(sentences.places), sentences.mirrored
+        leftwards = self.leftwards(words, forest._replace(pushed=mirror[forest.pushed]))
+        return torch.cat(
+            [take_rows(self.rightwards(words, forest), cells), take_rows(leftwards, cells[mirror])], 1
         )
-        return torch.cat([self.rightwards.over_chains(words, sentences), leftwards], 1)
 
 
 class PaperEncoder(nn.Module):
@@ -76,21 +73,21 @@ class PaperEncoder(nn.Module):
         super().__init__()
         word_size = sizes.word_size + sizes.tag_size
         vector_size = sizes.vector_size if len(vocabulary.vector_words) > 1 else 0
-        self.dropout = nn.Dropout(sizes.dropout)
+        self.dropout = sizes.dropout
         self.words = Symbols(len(vocabulary.words), sizes.word_size)
-        self.tags = Symbols(len(vocabulary.tags), sizes.tag_size)
+        self.tags = Symbols(len(vocabulary.tags), sizes.tag_size, scale=0.6)
         self.vectors: Any = Symbols(len(vocabulary.vector_words), vector_size)
-        self.to_leaf = nn.Linear(word_size + vector_size, sizes.item_size)
+        self.to_leaf = Linear(word_size + vector_size, sizes.item_size)
         self.identifier_lemmas = Symbols(len(vocabulary.words), sizes.word_size)
         self.identifier_tags = Symbols(len(vocabulary.tags), sizes.tag_size)
         self.identifier = BiLSTM(word_size, sizes.stack_size, sizes.dropout)
-        self.taggers = nn.ModuleDict({"predicates": nn.Linear(sizes.stack_size, 2)})
+        self.taggers = nn.ModuleDict({"predicates": Linear(sizes.stack_size, 2)})
 
     def forward(self, inputs: Inputs) -> Encoding:
         parts = [self.words(inputs.words), self.tags(inputs.tags[:, PREDICATE + 1 :])]
         if self.to_leaf.in_features > sum(part.shape[1] for part in parts):
             parts.append(self.vectors(inputs.vectors))
-        leaves = self.to_leaf(self.dropout(torch.cat(parts, 1))).relu()
+        leaves = self.to_leaf(self._drop(torch.cat(parts, 1))).relu()
         return Encoding(leaves, leaves.new_zeros(len(leaves), VIEWS, 0), None)
 
     def tagger_input(self, inputs: Inputs, encoding: Encoding) -> Tensor:
@@ -99,7 +96,10 @@ class PaperEncoder(nn.Module):
             self.identifier_lemmas(lemmas),
             self.identifier_tags(inputs.tags[:, PREDICATE + 1 : FEATS.start]),
         )
-        return self.dropout(self.identifier(self.dropout(torch.cat(parts, 1)), inputs.sentences))
+        return self._drop(self.identifier(self._drop(torch.cat(parts, 1)), inputs.sentences))
+
+    def _drop(self, values: Tensor) -> Tensor:
+        return dropout(values, self.dropout, self.training)
 
 
 class ContextEncoder(nn.Module):
@@ -118,10 +118,10 @@ class ContextEncoder(nn.Module):
         self.tags = Symbols(len(vocabulary.tags), sizes.word_size)
         self.layers = nn.ModuleList(BiLSTM(size, size, sizes.dropout) for _ in range(sizes.context_layers))
         self.norms = nn.ModuleList(nn.LayerNorm(size) for _ in range(sizes.context_layers))
-        self.to_leaf = nn.Linear(size, sizes.item_size)
-        self.to_views = nn.Linear(size, VIEWS * sizes.view_size)
+        self.to_leaf = Linear(size, sizes.item_size)
+        self.to_views = Linear(size, VIEWS * sizes.view_size)
         outputs = {column: len(values) for column, values in vocabulary.predicted.items()} | {"predicates": 2}
-        self.taggers = nn.ModuleDict({column: nn.Linear(size, count) for column, count in outputs.items()})
+        self.taggers = nn.ModuleDict({column: Linear(size, count) for column, count in outputs.items()})
 
     def forward(self, inputs: Inputs) -> Encoding:
         context = self.embed(inputs)
@@ -150,7 +150,5 @@ class ContextEncoder(nn.Module):
         """Dropout with one mask for a whole sentence, so that a word cannot ask its neighbours."""
         if not self.training:
             return words
-        masks = functional.dropout(
-            words.new_ones(len(sentences.lengths), words.shape[1]), self.sizes.context_dropout
-        )
-        return words * masks[sentences.owners]
+        masks = dropout_mask(len(sentences.lengths), words.shape[1], self.sizes.context_dropout)
+        return words * take_rows(masks, sentences.owners)

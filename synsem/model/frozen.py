@@ -8,9 +8,8 @@ import torch
 from torch import Tensor, nn
 
 from synsem.model import arithmetic
-from synsem.model.inputs import Chains
 from synsem.model.network import STACK_NAMES, Network
-from synsem.model.stack_lstm import StackLSTM, level_bounds
+from synsem.model.stack_lstm import Forest, StackLSTM
 
 Array = np.ndarray
 Precision = Literal["float32", "int8"]
@@ -79,14 +78,13 @@ class FrozenLSTM(nn.Module):
             arithmetic.lstm_forward(activations, hidden, memory, below, cells)
             vectors, rows = hidden, cells
 
-    def over_chains(self, pushed: Tensor, chains: Chains) -> Tensor:
-        pool, vectors = CellPool(self, len(pushed) + 1), pushed.contiguous().numpy()
-        self.make_empty(pool, -1)
-        order = np.argsort(chains.places, kind="stable")
-        below = np.where(chains.places[order] == 0, -1, order - 1)
-        for start, end in level_bounds(chains.places[order]):
-            self.push(pool, vectors, order[start:end], below[start:end], order[start:end])
-        return torch.from_numpy(pool.summaries[:-1])
+    def forward(self, vectors: Tensor, forest: Forest) -> Tensor:
+        pool, cells = CellPool(self, len(forest.pushed) + 1), np.arange(1, len(forest.pushed) + 1)
+        self.make_empty(pool, 0)
+        pushed = vectors.contiguous().numpy()
+        for start, end in forest.levels:
+            self.push(pool, pushed, forest.pushed[start:end], forest.below[start:end], cells[start:end])
+        return torch.from_numpy(pool.summaries)
 
 
 class FrozenNetwork:

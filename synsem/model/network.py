@@ -10,6 +10,7 @@ from synsem.model.architecture import Architecture
 from synsem.model.batch import fact_count
 from synsem.model.composition import Composition
 from synsem.model.encoders import ContextEncoder, PaperEncoder, Symbols
+from synsem.model.layers import Linear
 from synsem.model.stack_lstm import StackLSTM
 from synsem.model.vocabulary import Vocabulary
 from synsem.transitions import System
@@ -44,12 +45,12 @@ class Network(nn.Module):
         features = (len(self.stacks) + 1) * sizes.stack_size + 4 * sizes.view_size + sizes.fact_size
         # The paper has one state vector y; with views of the words in play, each phase gets its own.
         self.states: Any = nn.ModuleList(
-            nn.Linear(features, sizes.hidden_size) for _ in range(1 + sizes.is_contextual)
+            Linear(features, sizes.hidden_size) for _ in range(1 + sizes.is_contextual)
         )
         # The semantic outputs start with a query that is matched against the embeddings of a lemma's senses.
         self.first_action = (0, sizes.sense_size)
         self.outputs: Any = nn.ModuleList(
-            nn.Linear(sizes.hidden_size, first + len(moves.actions))
+            Linear(sizes.hidden_size, first + len(moves.actions))
             for first, moves in zip(self.first_action, vocabulary.moves)
         )
         self.sense_bias = nn.Parameter(torch.zeros(len(vocabulary.senses)))

@@ -1,6 +1,7 @@
 """Scores along known derivations. Nothing waits for a choice, so each layer runs once for a whole batch."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +25,9 @@ from synsem.model.batch import (
 from synsem.model.compiled import compiled
 from synsem.model.encoders import VIEWS, Encoding
 from synsem.model.inputs import Chains
+from synsem.model.layers import dropout
 from synsem.model.network import SEMANTIC, STACK_NAMES, Network
+from synsem.model.stack_lstm import Forest, chain_forest, level_bounds, take_rows
 from synsem.model.vocabulary import UNKNOWN, Vocabulary
 from synsem.transitions.records import NOTHING, Heap
 from synsem.transitions.rules import M_FETCH, M_PRED
@@ -63,41 +66,44 @@ def score_derivations(
     views = functional.pad(encoding.views, (0, 0, 0, 0, 0, 1)).flatten(
         0, 1
     )  # a last word of zeros for NOTHING
-    dropout = network.sizes.dropout if network.training else 0.0
+    drop = partial(dropout, rate=network.sizes.dropout, training=network.training)
 
     decisions = {}
     for phase in network.phases:
         steps = np.flatnonzero(sights[:, PHASE] == phase)
         sight = sights[steps].astype(np.int64)
-        parts = [_rows(vectors, rows[sight[:, stack]]) for stack, (vectors, rows) in summaries.stacks.items()]
-        parts.append(_rows(summaries.history, steps))
-        features = _dropout(torch.cat(parts, 1), dropout)
+        parts = [
+            take_rows(vectors, rows[sight[:, stack]]) for stack, (vectors, rows) in summaries.stacks.items()
+        ]
+        parts.append(take_rows(summaries.history, summaries.history_rows[steps]))
+        features = drop(torch.cat(parts, 1))
         if network.sizes.is_contextual:
             top, second, front = (
-                _rows(views, (sight[:, place] * VIEWS + 2 * phase + (place == FRONT)) % len(views))
+                take_rows(views, (sight[:, place] * VIEWS + 2 * phase + (place == FRONT)) % len(views))
                 for place in (TOP, SECOND, FRONT)
             )
-            facts = network.facts(sight[:, FACTS:]).to(top.dtype)
+            facts = network.facts(sight[:, FACTS:])
             features = torch.cat([features, top, second, front, top * front, facts], 1)
-        outputs = network.outputs[phase](_dropout(network.state_layer(phase)(features).relu(), dropout))
+        outputs = network.outputs[phase](drop(network.state_layer(phase)(features).relu()))
         first, count = network.first_action[phase], len(tables[phase])
         query, scores = outputs.split([first, count], 1)
         choosing = np.flatnonzero(~sight[:, NEEDS_SENSE].astype(bool))
         allowed = legal[steps[choosing], :count]
         name = "semantic" if phase == SEMANTIC else "syntactic"
-        decisions[name] = Decisions(steps[choosing], _masked(_rows(scores, choosing), allowed))
+        decisions[name] = Decisions(steps[choosing], _masked(take_rows(scores, choosing), allowed))
         if phase == SEMANTIC:
             naming = np.flatnonzero(sight[:, NEEDS_SENSE])
             candidates = candidate_senses[sight[naming, FRONT]]
             decisions["senses"] = Decisions(
-                steps[naming], _score_senses(network, _rows(query, naming), candidates)
+                steps[naming], _score_senses(network, take_rows(query, naming), candidates)
             )
     return decisions
 
 
 class _Summaries(NamedTuple):
     stacks: dict[int, tuple[Tensor, Array]]  # for each stack: summaries, and which belongs to each cell
-    history: Tensor  # before each step
+    history: Tensor
+    history_rows: Array  # before each step
 
 
 def _summaries(
@@ -112,9 +118,9 @@ def _summaries(
             UNKNOWN
         )
         labels[torch.rand(len(labels)).numpy() < 0.01] = UNKNOWN
-    dtype = encoding.leaves.dtype
-    dropout = network.sizes.dropout if network.training and not network.sizes.is_contextual else 0.0
-    vectors = _dropout(network.composition(encoding.leaves, items).to(dtype), dropout)
+    # The paper drops units in every layer; a contextual encoder has already dropped its own.
+    dropping = network.training and not network.sizes.is_contextual
+    vectors = dropout(network.composition(encoding.leaves, items), network.sizes.dropout, dropping)
 
     stacks = {}
     for stack in network.stack_numbers:
@@ -123,14 +129,14 @@ def _summaries(
         rows = np.zeros(len(cells), np.int64)
         rows[order] = np.arange(1, len(order) + 1)
         own = cells[order]
-        lstm = network.stacks[STACK_NAMES[stack]]
-        summaries = lstm.over_cells(_rows(vectors, own["item"]), rows[own["below"]], own["depth"])
-        stacks[stack] = summaries.to(dtype), rows
+        forest = Forest(own["item"], rows[own["below"]], level_bounds(own["depth"]))
+        stacks[stack] = network.stacks[STACK_NAMES[stack]](vectors, forest), rows
 
-    chains = derivations.sentences
-    after = network.history.over_chains(network.actions(vocabulary.action_rows[transitions, labels]), chains)
-    after = torch.cat([network.history.layers[-1].empty[None].to(dtype), after.to(dtype)])
-    return _Summaries(stacks, _rows(after, np.where(chains.places == 0, 0, np.arange(len(labels)))))
+    places = derivations.sentences.places
+    forest, after = chain_forest(places)
+    actions = vocabulary.action_rows[transitions, labels]
+    history = network.history(network.actions.weight, forest._replace(pushed=actions[forest.pushed]))
+    return _Summaries(stacks, history, np.where(places == 0, 0, np.roll(after, 1)))
 
 
 def _score_senses(network: Network, queries: Tensor, candidates: Array) -> Tensor:
@@ -147,16 +153,8 @@ def pad_candidates(candidates: Sequence[Sequence[int]], rows: Sequence[int], row
     return table
 
 
-def _rows(table: Tensor, rows: Array) -> Tensor:
-    return functional.embedding(torch.from_numpy(rows.astype(np.int64)), table)
-
-
-def _dropout(values: Tensor, rate: float) -> Tensor:
-    return functional.dropout(values, rate) if rate else values
-
-
 def _masked(scores: Tensor, allowed: Array) -> Tensor:
-    return scores.float() + torch.from_numpy(np.where(allowed, np.float32(0), np.float32(-np.inf)))
+    return scores + torch.from_numpy(np.where(allowed, np.float32(0), np.float32(-np.inf)))
 
 
 @compiled

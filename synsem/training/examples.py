@@ -9,9 +9,9 @@ from torch import Tensor
 from torch.nn import functional
 
 from synsem.model.batch import Batch
-from synsem.model.encoders import Encoding
 from synsem.model.inputs import FEATS, PREDICATE, UPOS, XPOS, Chains, Inputs, number_inputs, predicate_rows
 from synsem.model.network import Network
+from synsem.model.stack_lstm import take_rows
 from synsem.model.teacher_forcing import Derivations, score_derivations
 from synsem.model.vocabulary import UNKNOWN, Vocabulary, numbered, predicate_lemma
 from synsem.parser.results import candidate_senses
@@ -52,9 +52,8 @@ class Examples:
         encoding = network.encoder(inputs)
         batch = Batch(inputs.sentences, self.is_predicate[rows], network.system)
         derivations = Derivations(steps, self.moves[step_rows])
-        on_cpu = Encoding(encoding.leaves.cpu(), encoding.views.cpu(), None)
         scored = score_derivations(
-            network, self.vocabulary, on_cpu, batch, derivations, self.candidates[rows]
+            network, self.vocabulary, encoding, batch, derivations, self.candidates[rows]
         )
         right = self.right_actions[step_rows]
         found = {name: (scores, torch.from_numpy(right[at])) for name, (at, scores) in scored.items()}
@@ -69,8 +68,7 @@ class Examples:
             ):  # there is nothing to learn from a cell that the encoder was shown
                 targets = np.where(_shown(inputs, name), IGNORED, targets)
             asked = np.flatnonzero(targets != IGNORED)
-            asked_context = context.index_select(0, torch.from_numpy(asked).to(context.device))
-            found[name] = tagger(asked_context).float().cpu(), torch.from_numpy(targets[asked])
+            found[name] = tagger(take_rows(context, asked)), torch.from_numpy(targets[asked])
         return found
 
     def loss(

@@ -85,8 +85,7 @@ class Loop:
                 group["lr"] = self.preset.learning_rate * min(
                     progress / WARM_UP, (1 - progress) / (1 - WARM_UP)
                 )
-            with torch.autocast("cpu", torch.bfloat16, enabled=_has_bfloat16()):
-                loss = self.examples.loss(self.network, np.array(batch), self.preset, random)
+            loss = self.examples.loss(self.network, np.array(batch), self.preset, random)
             self.optimiser.zero_grad()
             (loss / batch_words).backward()
             torch.nn.utils.clip_grad_norm_(self.parameters, 1.0, foreach=True)
@@ -108,9 +107,3 @@ def dev_scores(model: Model, dev: Sequence[Sentence]) -> dict[str, float]:
         if model.system.has_roles:
             scores[f"semantic F1{suffix}"] = result.semantic_f1
     return scores
-
-
-def _has_bfloat16() -> bool:
-    """Where the processor has it, it is four times as fast as float32; elsewhere far slower."""
-    capabilities = torch.cpu.get_capabilities()
-    return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))

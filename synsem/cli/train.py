@@ -1,0 +1,92 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from synsem import formats
+from synsem.cli import options
+from synsem.training.progress import Batches, Epoch, Listener
+
+
+def register(app: typer.Typer) -> None:
+    epilog = options.example("synsem train --train train.conllu --dev dev.conllu --out models/mine")
+    app.command(epilog=epilog)(train)
+
+
+def train(
+    train: Annotated[str, typer.Option(metavar="FILE", help="The sentences to learn from.")],
+    dev: Annotated[str, typer.Option(metavar="FILE", help="The sentences that pick the best epoch.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder for the model.")],
+    preset: Annotated[
+        Literal["paper", "default"], typer.Option(help="The network and its training settings.")
+    ] = "default",
+    variant: Annotated[
+        Literal["joint", "syntax", "semantics", "hybrid"] | None,
+        typer.Option(help="What is predicted; by default every layer that the corpus has."),
+    ] = None,
+    transitions: Annotated[
+        Literal["paper", "complete"] | None,
+        typer.Option(help="The paper's set (the default), or with M-FETCH."),
+    ] = None,
+    epochs: Annotated[int | None, typer.Option(metavar="N", min=1, help="By default the preset's.")] = None,
+    patience: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Stop after N epochs with no better dev score.")
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, help="The same seed gives the same model.")] = 1,
+    threads: Annotated[int, typer.Option(metavar="N", min=1, help="Threads for matrix products.")] = 1,
+    vectors: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Pretrained word vectors, as word2vec or GloVe text.")
+    ] = None,
+    start_from: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Fine-tune this model; it is left as it is.")
+    ] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with the stopped run in --out.")] = False,
+    format: options.From = None,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Train a model on annotated sentences."""
+    sentences, dev_sentences = (formats.read(file, format, encoding=encoding) for file in (train, dev))
+    from synsem.training import run
+
+    with _progress_bar() as listener:
+        parser = run.train(
+            sentences,
+            dev_sentences,
+            out,
+            preset=preset,
+            variant=variant,
+            transitions=transitions,
+            epochs=epochs,
+            patience=patience,
+            seed=seed,
+            threads=threads,
+            vectors=vectors,
+            start_from=start_from,
+            resume=resume,
+            listener=listener,
+        )
+    options.note(f"Saved the {parser.system.variant} model of epoch {parser.about['best_epoch']} in {out}")
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Listener]:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+    with Progress(
+        console=console, transient=True, refresh_per_second=2, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("preparing", total=None)
+
+        def show(event: str | Batches | Epoch) -> None:
+            if isinstance(event, Batches):
+                description = f"epoch {event.epoch} of {event.epochs}, loss {event.loss:.3f}"
+                done = event.epoch - 1 + event.done / event.total
+                bar.update(task, description=description, completed=done, total=event.epochs)
+            else:
+                console.print(str(event))
+
+        yield show
