@@ -204,14 +204,16 @@ def why_no_role(heap: Heap, predicate: int, argument_word: int, if_not_predicate
 
 
 def begin_word(state: Configuration, heap: Heap) -> None:
-    state.semantic_phase = not state.has_s
-    state.needs_sense = state.has_m and state.b != B and heap.items[heap.cells[state.b].item].is_predicate
+    state.semantic_phase = False
+    if not state.has_s:
+        end_syntactic_phase(state, heap)
 
 
 def end_syntactic_phase(state: Configuration, heap: Heap) -> None:
     """The front was copied to S. Roles take their turn with it; with no M, the copy is a move."""
     if state.has_m:
         state.semantic_phase = True
+        state.needs_sense = state.b != B and heap.items[heap.cells[state.b].item].is_predicate
     else:
         state.b = heap.cells[state.b].below
 
