@@ -12,7 +12,6 @@ from synsem.transitions.costs import Costs
 from synsem.transitions.goals import gold_goals, lifted_tree
 from synsem.transitions.lifting import lower
 from synsem.transitions.order import RoleOrder, TreeOrder
-from synsem.transitions.rules import M_SELF
 from synsem.transitions.state import State
 from synsem.transitions.trace import Trace
 
@@ -115,13 +114,11 @@ class Oracle:
             return self._tree.first_action(state.cells(now.s), front)
         if now.needs_sense:
             return self._roles.sense(front)
-        cells, wanted = list(state.cells(now.m)), self._roles.due.get(front, {})
-        possible = {(front, front)} if state.allows(M_SELF) else set()
-        for cell in cells:
-            if (front, cell.word) in wanted or (cell.word, front) in wanted:
-                possible.update(state.open_roles(cell))
-        due = {pair: label for pair, label in wanted.items() if pair in possible}
-        return next(self._roles.turn([cell.word for cell in reversed(cells)], front, due))
+        due = dict(self._roles.due.get(front, {}))
+        if due:
+            made, predicates = state.roles_at_front(), state.sentence.senses
+            due = {pair: label for pair, label in due.items() if pair not in made and pair[0] in predicates}
+        return next(self._roles.turn([cell.word for cell in state.cells(now.m)][::-1], front, due))
 
     def _label_off_path(self, arc: Arc) -> str:
         """A label for a word whose gold head is out of reach: its own, unless only one of them is a root."""

@@ -5,9 +5,8 @@ from collections.abc import Collection
 from synsem.sentence import ROOT
 from synsem.transitions.actions import Action
 from synsem.transitions.goals import Slot, Weights, slot_of
-from synsem.transitions.records import Cell
 from synsem.transitions.role_search import BoundReached, RoleSearch
-from synsem.transitions.rules import M_FETCH, M_REDUCE, M_SELF, M_SHIFT, M_SWAP
+from synsem.transitions.rules import M_FETCH, M_REDUCE, M_SHIFT, M_SWAP
 from synsem.transitions.state import State
 
 
@@ -30,12 +29,9 @@ class RoleCosts:
         if front == ROOT:
             return 0
         if action.transition == M_REDUCE:
-            top = state.heap.cells[state.configuration.m]
-            return self._due(state, top) + self.search.after(top.word, front)
+            return self._due(state, [state.top]) + self.search.after(state.top, front)
         if action.transition == M_SHIFT:
-            own = self.roles.get((front, front), 0)
-            due = sum(self._due(state, cell) for cell in state.cells(state.configuration.m))
-            return due + (own if own and state.allows(M_SELF) else 0)
+            return self._due(state, [front, *(cell.word for cell in state.cells(state.configuration.m))])
         if slot := slot_of(state, action):
             penalty = self.weights.unit if self.closed and self.is_extra(slot) else 0
             return self.worth.get(slot, 0) - self.weights.gain(slot, action.label) + penalty
@@ -65,8 +61,8 @@ class RoleCosts:
     def is_extra(self, slot: Slot) -> bool:
         return slot[0] == "role" and slot not in self.weights.wanted
 
-    def _due(self, state: State, cell: Cell) -> int:
-        """The weight of the roles between the front and a word on M that are still to be made."""
-        if state.front not in self.search.links.get(cell.word, ()):
-            return 0
-        return sum(self.roles.get(pair, 0) for pair in state.open_roles(cell))
+    def _due(self, state: State, words: list[int]) -> int:
+        """The weight of the roles between the front and these words that are still to be made."""
+        front = state.front
+        pairs = {pair for word in words for pair in ((front, word), (word, front)) if pair in self.roles}
+        return sum(self.roles[pair] for pair in pairs - state.roles_at_front()) if pairs else 0

@@ -10,10 +10,10 @@ from typing import Literal, NamedTuple, Self
 from synsem.errors import InputError
 from synsem.sentence import ROOT, Arc, Sentence
 from synsem.transitions import rules
-from synsem.transitions.actions import Action, System
+from synsem.transitions.actions import ROLE_TRANSITIONS, Action, System
 from synsem.transitions.reasons import EXPLANATIONS
 from synsem.transitions.records import NOTHING, B, Cell, Configuration, Heap, Item, Used
-from synsem.transitions.rules import M_FETCH, M_LEFT, M_RIGHT, M_SELF, S_LEFT, S_RIGHT, Transition
+from synsem.transitions.rules import M_FETCH, M_LEFT, M_RIGHT, M_SELF, M_SHIFT, S_LEFT, S_RIGHT, Transition
 
 # States that branch from one another append to one heap, perhaps from several browser tabs.
 _APPENDING = threading.Lock()
@@ -157,14 +157,14 @@ class State:
             return Arc(self.front, self.top, action.label)
         return Arc(self.front, self.front, action.label) if action.transition == M_SELF else None
 
-    def open_roles(self, cell: Cell) -> list[tuple[int, int]]:
-        """Each (predicate, argument) that the front, after M-PRED, can still form with a cell of M."""
-        front = self.heap.cells[self.configuration.b]
-        return [
-            (head.word, dependent.word)
-            for head, dependent in ((front, cell), (cell, front))
-            if not rules.why_no_role(self.heap, head.item, dependent.word, rules.Reason.TOP_NOT_PREDICATE)
-        ]
+    def roles_at_front(self) -> set[tuple[int, int]]:
+        """The predicate and argument of each role made so far in the front's turn."""
+        pairs, state = set(), self
+        while state.previous and state.action and state.action.transition > M_SHIFT:
+            if state.action.transition in ROLE_TRANSITIONS and (arc := state.previous.arc(state.action)):
+                pairs.add(arc[:2])
+            state = state.previous
+        return pairs
 
     def apply(self, action: Action) -> "State":
         if reason := self.why_not(action):
