@@ -95,7 +95,7 @@ def _consequence(state: State, cost: Cost) -> str:
         if named:
             rest = f" and {len(goals) - MOST_NAMED:,} more" if goals[MOST_NAMED:] else ""
             parts.append(f"{verb} {', '.join(named)}{rest}")
-    return "; ".join(parts + ["adds a role that is not gold"] * bool(cost.extra))
+    return "; ".join(parts + ["not a gold role"] * bool(cost.extra))
 
 
 def rounded(probability: float | None) -> float | None:

@@ -15,7 +15,7 @@ from synsem.ui.text import counted, escape, message, show_error
 
 MOST_BROKEN_LISTED = 50
 
-OnChange = Callable[[], None]
+Navigate = Callable[..., None]  # takes the query parameters that change
 
 
 def pick_corpus(
@@ -23,15 +23,13 @@ def pick_corpus(
     *,
     label: str = "Corpus",
     default: str | None = None,
-    on_change: OnChange | None = None,
+    navigate: Navigate = url.update,
     width: int = 170,
 ) -> Corpus:
     """A list of corpora with an upload button, for a horizontal container. Raises InputError."""
 
     def choose(name: str) -> None:
-        url.update(**{parameter: name}, sentence=None)
-        if on_change:
-            on_change()
+        navigate(**{parameter: name}, sentence=None)
 
     names = corpora.names()
     last = st.session_state.get(f"last_{parameter}")
@@ -45,13 +43,11 @@ def pick_corpus(
     return corpus
 
 
-def pick_sentence(corpus: Corpus, *, on_change: OnChange | None = None) -> int:
+def pick_sentence(corpus: Corpus, *, navigate: Navigate = url.update) -> int:
     """A searchable list with previous and next buttons. Returns the number, which may be a broken one's."""
 
     def choose(number: int) -> None:
-        url.update(corpus=corpus.name, sentence=number)
-        if on_change:
-            on_change()
+        navigate(corpus=corpus.name, sentence=number)
 
     titles, total = _titles(corpus), len(corpus.items)
     number = min(max(url.number("sentence", next(iter(corpus.numbered))), 1), total)
@@ -76,12 +72,10 @@ def pick_sentence(corpus: Corpus, *, on_change: OnChange | None = None) -> int:
 
 
 def pick_model(
-    parameter: str = "model", *, label: str = "Model", on_change: OnChange | None = None, **options: Any
+    parameter: str = "model", *, label: str = "Model", navigate: Navigate = url.update, **options: Any
 ) -> str:
     def choose(name: str) -> None:
-        url.update(**{parameter: name})
-        if on_change:
-            on_change()
+        navigate(**{parameter: name})
 
     names = models.names()
     name = st.query_params.get(parameter) or names[0]

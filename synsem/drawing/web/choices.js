@@ -71,7 +71,9 @@ function mountChoices(parent, options) {
     // The row that is taken shows what its own label costs; any other, what its best label would.
     const cost = (isTaken && costOf(group, taken.slice(group.name.length + 1, -1))) || group.costs?.[0];
     const hint = group.labels ? "Choose a label" : "Take this action";
-    return h(
+    const isRoomy = choices.groups.length <= 4 && best.length > 0;
+    const says = Boolean(cost?.says) && h(`span.gives-up.${isRoomy ? "below" : ""}`, { title: costText(cost) }, cost.says);
+    const row = h(
       `.choice.${sideOf(group.name)}.${isTaken ? "taken" : ""}`,
       { "data-transition": group.name },
       h("span.pointer", { title: isTaken && "The next step takes this action" }, isTaken ? "▶" : ""),
@@ -86,10 +88,11 @@ function mountChoices(parent, options) {
           (more > 0 || options.freeLabels) &&
           h("button.more", { title: "All labels", onclick: () => activate(group) }, moreText),
         group.name === choices.oracle && oracleMark(),
-        Boolean(cost?.says) && h("span.gives-up", { title: costText(cost) }, cost.says),
+        !isRoomy && says,
       ),
       costView(cost),
     );
+    return [row, isRoomy && says];
   }
 
   function labelList(group) {

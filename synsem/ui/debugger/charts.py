@@ -50,8 +50,8 @@ def show_timeline(derivation: Derivation, step: int, go: Callable[[int], None]) 
         add("model and oracle differ", {at: known[at] for at in differing if at in known}, "wrong", "x")
         unknown = {at: 1.12 for at in range(len(trace.actions)) if at not in known}
         add("unknown to the model: no probability", unknown, "muted", "diamond-open")
-        figure.update_yaxes(title="probability of the next action", tickformat=".0%", range=[-0.06, 1.2])
-        figure.update_yaxes(tickvals=[0, 0.25, 0.5, 0.75, 1], hoverformat=".1%")
+        figure.update_yaxes(title="probability of the action", range=[-0.06, 1.2], hoverformat=".1%")
+        figure.update_yaxes(tickvals=[0, 0.5, 1], ticktext=["0%", "50%", "100%"])
     else:
         st.caption("With no scores there is no confidence to plot, so this is how deep the stacks are.")
         for name, present, colour, symbol in (

@@ -1,5 +1,6 @@
 """What the debugger shows of one sentence: the trace, how it compares with the gold parse, and remarks."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -64,6 +65,35 @@ class Derivation:
             return None
         is_comparable = request.follow == "oracle" or (request.parser and shares_scheme(request))
         return request.sentence if is_comparable else None
+
+    @cached_property
+    def parse(self) -> Sentence:
+        """What to download. Correcting the oracle edits the gold parse, which keeps what no action builds."""
+        gold, built, system = self.request.sentence, self.trace.result, self.trace.system
+        if self.request.follow == "model":
+            return built
+        if system.has_syntax:
+            derived = self.uncorrected.result
+            arcs = zip(
+                zip(gold.heads, gold.labels),
+                zip(derived.heads, derived.labels),
+                zip(built.heads, built.labels),
+            )
+            heads, labels = zip(*(own if before == after else after for own, before, after in arcs))
+            gold = gold.with_arcs(heads, labels)
+        if not system.has_roles or built.predicates == self.uncorrected.result.predicates:
+            return gold
+        roles = defaultdict(list)
+        for head, word, label in sorted(
+            set(gold.roles) - set(self.uncorrected.result.roles) | set(built.roles)
+        ):
+            roles[head].append((word, label))
+        senses = built.senses
+        edited = (
+            own._replace(sense=senses[own.word], roles=tuple(roles[own.word]))
+            for own in gold.predicates or ()
+        )
+        return replace(gold, predicates=tuple(edited))
 
     @cached_property
     def oracle_actions(self) -> list[Action | None]:

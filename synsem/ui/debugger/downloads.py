@@ -16,7 +16,7 @@ FORMATS = {"conllu": "CoNLL-U", "conll09": "CoNLL-2009"}
 
 
 def show_downloads(derivation: Derivation) -> None:
-    request, parse = derivation.request, derivation.trace.result
+    request, parse = derivation.request, derivation.parse
     corpus = request.corpus
     corrected: dict[int, Sentence] = st.session_state.setdefault("corrected", {}).setdefault(corpus, {})
     if request.corrections:

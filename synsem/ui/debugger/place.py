@@ -7,9 +7,14 @@ import streamlit as st
 from synsem.errors import InputError
 from synsem.transitions import Action
 from synsem.ui import url
+from synsem.ui.corpora import TYPED
 from synsem.ui.debugger.derivation import Correction
 
-SETTINGS = ("corpus", "sentence", "text", "split", "follow", "model", "transitions", "given")
+SETTINGS = dict.fromkeys(("corpus", "text", "split", "model", "given")) | {
+    "sentence": "1",
+    "follow": "oracle",
+    "transitions": "paper",
+}
 
 
 def option(name: str, choices: Sequence[str]) -> str | None:
@@ -40,8 +45,7 @@ def go(step: int) -> None:
 
 def move(**settings: object) -> None:
     """Go to the start of another derivation, with the corrections that were last made to it."""
-    url.update(**settings)
-    url.update(step=None, fix=_history()[-1])
+    url.update(**settings, step=None, fix=_history(**settings)[-1])
     go(0)
 
 
@@ -58,8 +62,9 @@ def undo(step: int) -> None:
     else:
         history[-1] = current[:-1]
     undone = [at for (at, _), fix in zip(corrections(), current) if fix not in history[-1]]
-    url.update(fix=history[-1])
-    go(undone[0] if undone else step)
+    step = undone[0] if undone else step
+    url.update(fix=history[-1], step=step)
+    go(step)
 
 
 def clear_corrections(step: int) -> None:
@@ -69,15 +74,21 @@ def clear_corrections(step: int) -> None:
 def _set_corrections(fixes: list[str], step: int) -> None:
     history = _history()
     history[-1:] = [st.query_params.get_all("fix"), fixes]
-    url.update(fix=fixes)
+    url.update(fix=fixes, step=step)
     go(step)
 
 
-def _history() -> list[list[str]]:
+def _history(**changes: object) -> list[list[str]]:
     """The lists of corrections that this derivation has had, oldest first."""
-    return st.session_state.setdefault("debugger-histories", {}).setdefault(_settings(), [[]])
+    return st.session_state.setdefault("debugger-histories", {}).setdefault(_settings(**changes), [[]])
 
 
-def _settings() -> tuple[str | None, ...]:
-    defaults = {"sentence": "1", "corpus": st.session_state.get("last_corpus")}
-    return tuple(st.query_params.get(name, defaults.get(name)) for name in SETTINGS)
+def _settings(**changes: object) -> tuple[str, ...]:
+    """What tells one derivation from another, with the defaults spelled out."""
+    values = {
+        name: changes.get(name, st.query_params.get(name)) or default for name, default in SETTINGS.items()
+    }
+    values["corpus"] = values["corpus"] or st.session_state.get("last_corpus")
+    if values["corpus"] != TYPED:
+        values["text"] = values["split"] = None
+    return tuple(map(str, values.values()))

@@ -30,8 +30,8 @@ GIVEN = {
 def show_debugger(tools: DeltaGenerator) -> None:
     with page.row("sources"):
         _text_box()
-        corpus = picker.pick_corpus(on_change=place.move)
-        number = picker.pick_sentence(corpus, on_change=place.move)
+        corpus = picker.pick_corpus(navigate=place.move)
+        number = picker.pick_sentence(corpus, navigate=place.move)
     if error := st.session_state.pop("debugger-error", None):
         show_error(error)
     if number in corpus.broken:
@@ -62,7 +62,8 @@ def show_debugger(tools: DeltaGenerator) -> None:
         )
     with tools:
         show_downloads(shown)
-    _stepper(shown, [*notes, *notes_on(shown, is_loading=is_loading)])
+    with st.container(key="debugger", gap="xsmall"):
+        _stepper(shown, [*notes, *notes_on(shown, is_loading=is_loading)])
     if is_loading:
         models.rerun_when_ready(model)
     models.warm_up()
@@ -87,12 +88,10 @@ def _stepper(shown: Derivation, notes: list[Note]) -> None:
         stepInUrl=True,
         takeFocus=True,
     )
-    if tab != components.TABLE_TAB:
-        with st.container(key="tab"):
-            if tab == "Confidence":
-                charts.show_timeline(shown, step, place.go)
-            else:
-                charts.show_composition(shown.trace.states[step], item)
+    if tab == "Confidence":
+        charts.show_timeline(shown, step, place.go)
+    elif tab == "Composition":
+        charts.show_composition(shown.trace.states[step], item)
 
 
 def _choose(shown: Derivation, step: int, action: str) -> None:
@@ -175,7 +174,7 @@ def _settings(follow: Follow) -> tuple[str, Any, Any]:
     state.given = GIVEN[place.option("given", ("tags", "words"))]
     given = {label: value for value, label in GIVEN.items()}
     with st.popover("Settings", icon=":material/tune:", key="icon-only-settings"):
-        model = picker.pick_model(on_change=place.move)
+        model = picker.pick_model(navigate=place.move)
         st.radio(
             "The model reads",
             given,

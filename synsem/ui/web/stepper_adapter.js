@@ -8,8 +8,11 @@ function mountIn(parentElement, options) {
     ...options,
     onChoose: options.choose && ((step, action) => link.component.setTriggerValue("chosen", { step, action })),
     onButton: (id, step) => link.component.setTriggerValue("pressed", { id, step }),
-    onItem: options.itemTab && (() => showItem()),
-    onTab: () => report(),
+    onItem: options.itemTab && (() => stepper.openTab(options.itemTab)),
+    onTab() {
+      report();
+      stepper.element.querySelector(".panels").scrollIntoView({ behavior: "smooth" });
+    },
     onSettle() {
       if (options.stepInUrl) keepInUrl(stepper.step);
       const { frames, step, tab } = stepper;
@@ -24,11 +27,6 @@ function mountIn(parentElement, options) {
     const text = JSON.stringify(place);
     if (text !== link.reported) link.component.setStateValue("place", place);
     link.reported = text;
-  }
-
-  function showItem() {
-    stepper.openTab(options.itemTab);
-    setTimeout(() => stepper.element.querySelector(".panels").scrollIntoView({ behavior: "smooth" }), SETTLE_MS);
   }
 
   return Object.assign(link, { stepper, options: JSON.stringify(options) });
