@@ -236,3 +236,8 @@ def _replace_enhanced(cell: str, old: tuple[int | None, str], new: tuple[int | N
 def _enhanced_order(arc: str) -> tuple[list[int], str]:
     head, _, label = arc.partition(":")
     return [int(part) for part in head.split(".") if part.isdecimal()], label
+
+
+def leaves_predicates_open(sentences: Iterable[Sentence]) -> bool:
+    """CoNLL-2008 and 2009 cannot say "no role annotation", so there it takes a corpus with no predicate at all."""
+    return all(s.source and s.source.format in ("conll08", "conll09") and not s.predicates for s in sentences)
