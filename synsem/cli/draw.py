@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -18,20 +19,28 @@ def draw(
     file: options.Input,
     output: Annotated[
         str,
-        typer.Option("--output", "-o", metavar="OUT", help="An .svg or .dot file; - prints SVG."),
+        typer.Option(
+            "--output", "-o", metavar="OUT", help="An .svg, .tex (TikZ) or .dot file; - prints SVG."
+        ),
     ] = "-",
     sentence: options.SentenceNumber = 1,
     no_roles: options.NoRoles = False,
+    no_syntax: Annotated[
+        bool, typer.Option("--no-syntax", help="Leave out the tree, and draw the role graph alone.")
+    ] = False,
     format: options.From = None,
     encoding: options.Encoding = "utf-8",
     treebank: options.Treebank = None,
 ) -> None:
     """Draw a sentence's arcs as the file has them, well formed or not."""
-    from synsem import drawing
+    from synsem.drawing import parse_dot
+    from synsem.drawing.figures import parse_figure, parse_svg
+    from synsem.drawing.tikz import figure_tikz
 
     drawers: dict[str, Callable[[Sentence], str]] = {
-        ".svg": lambda parse: drawing.svg_file(drawing.diagram(parse)),
-        ".dot": drawing.parse_dot,
+        ".svg": parse_svg,
+        ".tex": lambda parse: figure_tikz(parse_figure(parse)),
+        ".dot": lambda parse: parse_dot(parse, syntax=not no_syntax),
     }
     suffix = ".svg" if output == "-" else Path(output).suffix.lower()
     if suffix not in drawers:
@@ -39,6 +48,8 @@ def draw(
     parse = options.pick_sentence(
         formats.stream(file, format, encoding=encoding, treebank=treebank), sentence
     )
+    if no_syntax:
+        parse = replace(parse, heads=(None,) * len(parse))
     picture = drawers[suffix](formats.without_roles(parse) if no_roles else parse)
     with formats.open_output(output) as out:
         out.write(picture.encode())

@@ -11,7 +11,9 @@ from synsem.transitions import System, Trace, TransitionSet, derive
 
 def register(app: typer.Typer) -> None:
     epilog = options.example(
-        "synsem trace sample_data/figure1.conll09 --oracle", "echo 'She sold it.' | synsem trace -"
+        "synsem trace sample_data/figure1.conll09 --oracle",
+        "echo 'She sold it.' | synsem trace - -o sold.html",
+        "synsem trace sample_data/figure1.conll09 --oracle --step 9 -o step9.svg",
     )
     app.command(epilog=epilog)(trace)
 
@@ -31,12 +33,22 @@ def trace(
         typer.Option(help="What the model may read; by default all that the input has."),
     ] = None,
     output: options.Output = "-",
+    to: Annotated[
+        Literal["tsv", "csv", "markdown", "latex", "html", "svg", "tikz", "dot"] | None,
+        typer.Option(
+            help="A table, a page that steps offline, one step's picture, or its composition tree. "
+            "By default the ending of OUT decides, or else tsv."
+        ),
+    ] = None,
+    step: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="The step to draw, or to open the page at.")
+    ] = None,
     format: options.From = None,
     encoding: options.Encoding = "utf-8",
     treebank: options.Treebank = None,
 ) -> None:
     """Print a sentence's derivation as in the paper's Figure 3: a row for each action, with S, M and B."""
-    from synsem.drawing import derivation_rows
+    from synsem.drawing.exports import export, format_for
 
     if oracle and model:
         raise typer.BadParameter("follow either --model or --oracle")
@@ -51,8 +63,9 @@ def trace(
         if warning := parser.mismatch([chosen]):
             options.note(warning)
         derivation = parser.trace(chosen, given=given)
+    text = export(derivation, to or format_for(Path(output).suffix, step), step)
     with formats.open_output(output) as out:
-        out.writelines(("\t".join(row) + "\n").encode() for row in derivation_rows(derivation))
+        out.write(text.encode())
 
 
 def _oracle_trace(gold: Sentence, transitions: TransitionSet) -> Trace:

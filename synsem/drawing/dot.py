@@ -45,6 +45,12 @@ def composition_dot(
     return graph.source
 
 
+def newest_item(state: State) -> Fragment:
+    """The item in play that was composed last, or else the earliest bare word."""
+    items = [*state.s, *state.m, *state.b[:1]]
+    return max(items, key=lambda item: item.number if item.made_by else -item.number)
+
+
 def parse_dot(sentence: Sentence, *, syntax: bool = True, colours: Mapping[str, str] = LIGHT) -> str:
     """The tree (solid) and the roles (dashed); without `syntax`, the role graph alone."""
     graph = _graph(colours)

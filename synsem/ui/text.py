@@ -7,18 +7,17 @@ import streamlit as st
 
 from synsem.errors import InputError
 
+# Streamlit finds emoji, addresses and arrows after it has undone backslashes. A word joiner hides them.
+_FOUND_ANYWAY = re.compile(
+    r":(?=[a-z+-][\w+/-]*:|100:|1234:|\d+[a-z][\w-]*:|//)|@(?=\w)|www(?=\.)|(?<= )[<>~-](?=[->=]+ )",
+    re.IGNORECASE,
+)
+
 
 def escape(text: object) -> str:
     """Markdown that shows as exactly this text, on one line."""
-    # Streamlit looks for links, emoji and arrows after undoing backslashes; a word joiner breaks them up.
-    return re.sub(r"[!-/:-@\[-`{-~]", _escaped, " ".join(str(text).split()))
-
-
-def _escaped(match: re.Match[str]) -> str:
-    mark, after = match[0], match.string[match.end() : match.end() + 1]
-    starts_something = (mark in ":@" and after.strip()) or (mark in "<>-~" and after and after in "->=")
-    is_address = mark == "." and match.string[max(match.start() - 3, 0) : match.start()].lower() == "www"
-    return f"\\{mark}\N{WORD JOINER}" if starts_something or is_address else f"\\{mark}"
+    hidden = _FOUND_ANYWAY.sub("\\g<0>\N{WORD JOINER}", " ".join(str(text).split()))
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", hidden)
 
 
 def message(error: InputError) -> str:

@@ -180,7 +180,7 @@ def test_lifting_fetching_and_disagreeing(page):
 def test_an_upload_with_awkward_words_and_a_broken_sentence(page):
     words = ["<b>", "&", "*a*", "![x](/nowhere.png)", ":smile:"]
     awkward = replace(chain(words), predicates=(Predicate(1, "<i>.01", ((1, "ARG0"),)),))
-    text = formats.to_text(awkward) + "1\t*a*\t_\t_\t_\t_\t:red[www.b.c]\tx\t_\t_\n\n"
+    text = formats.to_text(awkward) + "1\t*a*\t_\t_\t_\t_\t:red[a]:100:www.b.c\tx\t_\t_\n\n"
     text += formats.to_text(chain(["הילד", "קרא", "ספר", "ארוך"]))
     open_debugger(page)
     upload(page, "empty.conllu", "\n")
@@ -191,7 +191,7 @@ def test_an_upload_with_awkward_words_and_a_broken_sentence(page):
     page.reload()
     page.get_by_role("button", name="1 broken").click()
     listed = page.get_by_role("listitem").filter(has_text="Sentence 2")
-    assert ":red[www.b.c]" in listed.inner_text().replace("\N{WORD JOINER}", "")
+    assert ":red[a]:100:www.b.c" in listed.inner_text().replace("\N{WORD JOINER}", "")
     expect(listed.locator("a")).to_have_count(0)
     page.keyboard.press("Escape")
     assert download(page, "The whole corpus") == text

@@ -5,8 +5,8 @@ from html import escape as escape_html
 
 import streamlit as st
 
-from synsem.drawing import composition_dot
-from synsem.transitions import Fragment, State
+from synsem.drawing.dot import composition_dot, newest_item
+from synsem.transitions import State
 from synsem.ui.debugger.derivation import Derivation
 from synsem.ui.page import colours
 from synsem.ui.text import escape
@@ -80,9 +80,8 @@ def show_timeline(derivation: Derivation, step: int, go: Callable[[int], None]) 
 
 def show_composition(state: State, picked: int | None) -> None:
     """The tree of the clicked stack item, or else of the one that was composed last."""
-    items = [*state.s, *state.m, *state.b[:1]]
-    item = next((item for item in [*items, *state.b] if item.number == picked), None)
-    item = item or max(items, key=_recency)
+    item = next((item for item in (*state.s, *state.m, *state.b) if item.number == picked), None)
+    item = item or newest_item(state)
     word = f"“{escape(state.name(item.word))}”"
     if item.made_by is None:
         st.caption(f"Nothing has been composed into {word} yet. Step on, or click another stack item.")
@@ -93,7 +92,3 @@ def show_composition(state: State, picked: int | None) -> None:
         )
     with st.container(horizontal_alignment="center", key="composition"):
         st.graphviz_chart(composition_dot(state, item, colours()))
-
-
-def _recency(item: Fragment) -> int:
-    return item.number if item.made_by else -item.number
