@@ -46,6 +46,13 @@ def main() -> None:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         server = Server(Path(folder, "data"), corpus)
 
+        tools = page.context.new_cdp_session(page)
+        tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+        def browser_cpu_seconds() -> float:
+            metrics = tools.send("Performance.getMetrics")["metrics"]
+            return next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
+
         def seconds_to_open(query: str) -> float:
             start = time.perf_counter()
             page.goto(f"{server.url}/?{query}")
@@ -58,11 +65,14 @@ def main() -> None:
             for number, length in enumerate(LENGTHS, 1):
                 opening = seconds_to_open(f"corpus=chains&sentence={number}")
                 page.wait_for_timeout(1000)
+                before = browser_cpu_seconds()
                 times = page.evaluate(PRESS)
+                cpu_ms = 1000 * (browser_cpu_seconds() - before) / len(times)
                 landed = page.locator(".stepper").get_attribute("data-step")
                 print(
                     f"{length:>5} words: opens in {opening:.2f} s; {landed} of 30 presses landed; "
-                    f"a step takes {statistics.median(times):.1f} ms (median), {max(times):.1f} ms (worst)"
+                    f"a step takes {statistics.median(times):.1f} ms (median), {max(times):.1f} ms (worst), "
+                    f"{cpu_ms:.1f} ms of the page's CPU time (mean)"
                 )
         finally:
             server.kill()

@@ -18,7 +18,7 @@ def composition_dot(
     state: State, item: Fragment, colours: Mapping[str, str] = LIGHT, most: int = MOST_COMPOSITIONS
 ) -> str:
     """How the item's vector was composed. Shared parts are drawn once, and only the newest `most` steps."""
-    graph = _graph(colours, dpi="92", rankdir="RL", nodesep="0.14", ranksep="0.3", ordering="out")
+    graph = _graph(colours, rankdir="RL", nodesep="0.14", ranksep="0.3", ordering="out")
     pending, seen = deque([item]), {item.number}
     while pending:
         part = pending.popleft()

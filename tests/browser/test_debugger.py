@@ -166,12 +166,15 @@ def test_lifting_fetching_and_disagreeing(page):
     expect(page.locator(".lifted")).to_be_hidden()
     assert [2, 7, "nmod"] in stepper.evaluate(READ_SCREEN)["arcs"]
 
-    page.get_by_role("button", name="Next sentence").click()
-    expect(
-        page.locator(".differ")
-    ).to_be_enabled()  # no model derives an underivable graph as the oracle does
-    page.keyboard.press("d")
-    expect(stepper).not_to_have_attribute("data-step", "0")
+    open_debugger(page, "corpus=examples&sentence=1")
+    expect(page.locator(".differ")).to_be_enabled()
+    for _ in range(int(stepper.get_attribute("data-steps"))):  # the model's training data has no self arc
+        page.keyboard.press("d")
+        if "M-SELF" in page.locator(".choice.taken").inner_text():
+            break
+    expect(page.locator(".label.taken")).to_have_text("ARG2unknown◆ oracle")
+
+    open_debugger(page, "corpus=examples&sentence=4")
     page.get_by_role("button", name="Allow M-FETCH").click()
     expect(page.locator(".derivation")).to_contain_text("M-FETCH(3)")
     expect(page.locator(".arc.role")).to_have_count(9)

@@ -66,12 +66,12 @@ function mountChoices(parent, options) {
     const spare = labels.filter((entry) => !marked(entry) && (entry[1] >= 0.001 || labels.length <= BEST_LABELS));
     const best = labels.filter((entry) => marked(entry) || spare.slice(0, room).includes(entry));
     const more = labels.length - best.length;
-    const moreText = !best.length ? "label…" : more ? `+${more}` : "…";
+    const moreText = !more ? "other…" : best.length ? `+${more}` : `${more} label${more > 1 ? "s" : ""}`;
     const isTaken = taken?.split("(")[0] === group.name;
     // The row that is taken shows what its own label costs; any other, what its best label would.
     const cost = (isTaken && costOf(group, taken.slice(group.name.length + 1, -1))) || group.costs?.[0];
     const hint = group.labels ? "Choose a label" : "Take this action";
-    const isRoomy = choices.groups.length <= 4 && best.length > 0;
+    const isRoomy = choices.groups.length <= 4 && Boolean(group.labels);
     const says = Boolean(cost?.says) && h(`span.gives-up.${isRoomy ? "below" : ""}`, { title: costText(cost) }, cost.says);
     const row = h(
       `.choice.${sideOf(group.name)}.${isTaken ? "taken" : ""}`,
