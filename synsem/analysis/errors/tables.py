@@ -1,0 +1,139 @@
+"""Gather sentences into compact tables: a large corpus has millions of arcs and steps."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import union_categoricals
+
+from synsem.analysis.errors.matching import Key, Match
+from synsem.analysis.errors.referee import Mistake, Referee
+from synsem.sentence import BLANK, Sentence
+from synsem.transitions import Trace, Transition
+from synsem.transitions.records import NOTHING
+
+TEXT = "category"
+PLACES = ("s", "m", "b")  # the top of S, the top of M and the front of B
+
+ARC_COLUMNS = {
+    "sentence": "int32",
+    "layer": TEXT,
+    "word": "int16",
+    "gold_head": "int16",
+    "head": "int16",
+    "gold_label": TEXT,
+    "label": TEXT,
+    "verdict": TEXT,
+    "predicate": TEXT,  # "seen" or "unseen" in training; empty when that is not known
+    "step": "Int32",
+}
+CORRECTION_COLUMNS = {
+    "sentence": "int32",
+    "step": "int32",
+    "right_action": TEXT,
+    "right_label": TEXT,
+    "right_rank": "Int32",
+    "right_probability": "float32",
+}
+
+
+def table(rows: Sequence[tuple], columns: Mapping[str, str]) -> pd.DataFrame:
+    cells: Iterable[Sequence[Any]] = zip(*rows) if rows else [()] * len(columns)
+    return pd.DataFrame({name: _column(values, kind) for (name, kind), values in zip(columns.items(), cells)})
+
+
+def stacked(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """`pd.concat` would turn categories that differ into strings."""
+    columns = {
+        name: (union_categoricals if kind == TEXT else _joined)([each[name] for each in tables])
+        for name, kind in tables[0].dtypes.items()
+    }
+    return pd.DataFrame(columns, copy=False)
+
+
+def arc_rows(
+    number: int,
+    gold: Sentence,
+    matches: Iterable[Match],
+    blame: Mapping[Key, int],
+    is_seen: Callable[[str], bool] | None,
+) -> list[tuple]:
+    def familiarity(arc: Match) -> str:
+        if is_seen is None or arc.layer == "dependency":
+            return ""
+        place = max(arc.gold_head, arc.head) - 1
+        lemma = gold.forms[place] if gold.lemmas[place] == BLANK else gold.lemmas[place]
+        return "seen" if is_seen(lemma) else "unseen"
+
+    return [(number, *arc, familiarity(arc), blame.get(arc.key) if blame else None) for arc in matches]
+
+
+class StepTables:
+    def __init__(self) -> None:
+        self._steps: list[tuple[int, ...]] = []
+        self._labels: list[str] = []
+        self._probabilities: list[np.ndarray] = []
+        self._costs: list[float] = []
+        self._corrections: list[tuple] = []
+        self._forms: list[str] = []
+        self._tags: list[str] = []
+
+    def add(self, number: int, trace: Trace, referee: Referee, mistakes: Iterable[Mistake]) -> None:
+        _, upos, xpos, _ = trace.sentence.parser_columns()
+        root = len(self._forms) + 1  # an empty stack's NOTHING comes just before it
+        self._forms += ("", "root", *trace.sentence.forms)
+        self._tags += (
+            "",
+            "",
+            *(own if universal == BLANK else universal for universal, own in zip(upos, xpos)),
+        )
+        cells, first = trace.states[0].heap.cells, len(self._steps)
+        unless_wrong = [0.0 if judged else np.nan for judged in (referee.judges_syntax, referee.judges_roles)]
+        for step, (state, (transition, label)) in enumerate(zip(trace.states, trace.actions)):
+            now = state.configuration
+            tops = cells[now.s].word, cells[now.m].word, cells[now.b].word
+            self._steps.append((number, step, transition, root, *tops))
+            self._labels.append(label)
+            self._costs.append(unless_wrong[now.semantic_phase])
+        self._probabilities.append(_best_probabilities(trace))
+        for step, cost, (transition, label), rank, probability in mistakes:
+            self._costs[first + step] = cost
+            self._corrections.append((number, step, str(transition), label, rank, probability))
+
+    def steps(self) -> pd.DataFrame:
+        sentence, step, transition, root, *tops = np.array(self._steps, np.int32).reshape(-1, 7).T
+        columns = {
+            "sentence": sentence.copy(),
+            "step": step.copy(),
+            "action": pd.Categorical.from_codes(transition, [str(each) for each in Transition]),
+            "label": _column(self._labels, TEXT),
+            "probability": np.concatenate([[], *self._probabilities]).astype(np.float32),
+            "cost": np.array(self._costs, np.float32),
+        }
+        forms, tags = _column(self._forms, TEXT), _column(self._tags, TEXT)
+        for place, top in zip(PLACES, tops):
+            columns[place] = np.maximum(top, NOTHING).astype(np.int16)
+            columns[f"{place}_word"], columns[f"{place}_tag"] = forms[root + top], tags[root + top]
+        return pd.DataFrame(columns)
+
+    def corrections(self) -> pd.DataFrame:
+        return table(self._corrections, CORRECTION_COLUMNS)
+
+
+def _best_probabilities(trace: Any) -> np.ndarray:
+    rows = [decision.scores for decision in trace.scores.decisions]
+    lengths = np.array([len(row) for row in rows])
+    scores, starts = np.concatenate(rows), np.cumsum(lengths) - lengths
+    return 1 / np.add.reduceat(np.exp(scores - np.maximum.reduceat(scores, starts).repeat(lengths)), starts)
+
+
+def _column(values: Sequence[Any], kind: str) -> Any:
+    if kind != TEXT:
+        return pd.array(list(values), kind) if kind.istitle() else np.array(values, kind)
+    codes, names = pd.factorize(np.array(values, object))
+    return pd.Categorical.from_codes(codes, pd.Index(names, dtype="str"))
+
+
+def _joined(columns: Sequence[pd.Series]) -> pd.Series:
+    return pd.concat(columns, ignore_index=True)
