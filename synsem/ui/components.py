@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import streamlit as st
 
@@ -57,7 +57,7 @@ def show_diagram(
         "maxHeight": max_height,
         "largestScale": largest_scale,
     }
-    _component("synsem_diagram", _DIAGRAM)(key=key, data=data, on_arc_change=clicked)
+    _mount("synsem_diagram", _DIAGRAM, data, key=key, on_arc_change=clicked)
 
 
 def show_stepper(
@@ -94,7 +94,7 @@ def show_stepper(
         "options": {"tabs": list(tabs), "choose": on_choose is not None, **options},
     }
     callbacks = {"on_chosen_change": chosen, "on_pressed_change": pressed, "on_place_change": lambda: None}
-    _component("synsem_stepper", _STEPPER)(key=key, data=data, **callbacks)
+    _mount("synsem_stepper", _STEPPER, data, key=key, **callbacks)
     return position(key, step, restart, tabs)
 
 
@@ -112,6 +112,11 @@ def _start(step: int, restart: object) -> str:
     return f"{step} {restart}"
 
 
-def _component(name: str, sources: Mapping[str, str]) -> Callable[..., object]:
+def _mount(name: str, sources: Mapping[str, str], data: object, **arguments: Any) -> None:
     # Registered on use rather than on import, because a test may start several runtimes in one process.
-    return st.components.v2.component(name, html=sources.get("html"), css=sources["css"], js=sources["js"])
+    component = st.components.v2.component(
+        name, html=sources.get("html"), css=sources["css"], js=sources["js"]
+    )
+    component(
+        data=[data], **arguments
+    )  # Streamlit would import pandas to look for tables in a bare dictionary

@@ -1,6 +1,6 @@
 // Joins mountDiagram to Streamlit.
 
-export default function ({ data, parentElement, setTriggerValue }) {
+export default function ({ data: [data], parentElement, setTriggerValue }) {
   const holder = parentElement.querySelector(".synsem");
   holder.diagram?.destroy();
   holder.replaceChildren();

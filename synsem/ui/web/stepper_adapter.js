@@ -40,7 +40,7 @@ function keepInUrl(step) {
 }
 
 export default function (component) {
-  const { data, parentElement } = component;
+  const { data: [data], parentElement } = component;
   let link = mounted.get(parentElement);
   if (link?.options !== JSON.stringify(data.options)) {
     link?.stepper.destroy();
