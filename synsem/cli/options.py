@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -46,6 +46,9 @@ To = Annotated[
         callback=_check_writable,
         help=f"The output's layout, by default the input's own: {', '.join(formats.WRITABLE)}.",
     ),
+]
+Device = Annotated[
+    Literal["cpu", "cuda"], typer.Option(help="Where the transformer of an `accurate` model runs.")
 ]
 NoRoles = Annotated[bool, typer.Option("--no-roles", help="Leave out predicates and roles.")]
 SentenceNumber = Annotated[

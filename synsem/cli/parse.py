@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from functools import cache, partial
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -16,7 +16,6 @@ from synsem.errors import InputError
 from synsem.sentence import Sentence, leaves_predicates_open
 
 if TYPE_CHECKING:
-    from synsem.model.frozen import Precision
     from synsem.parser import Given, Parser
 
 CHUNK_WORDS = 20_000  # memory stays flat: only a few chunks are held at a time
@@ -55,6 +54,7 @@ def parse(
     precision: Annotated[
         Literal["float32", "int8"] | None, typer.Option(help="By default the faster on this processor.")
     ] = None,
+    device: options.Device = "cpu",
     format: options.From = None,
     encoding: options.Encoding = "utf-8",
     treebank: options.Treebank = None,
@@ -63,7 +63,7 @@ def parse(
     chunks = _chunks(formats.stream(file, format, encoding=encoding, treebank=treebank, allow_text=True))
     first = next(chunks)
     given = given or ("tags" if leaves_predicates_open(first) else "predicates")
-    work = partial(_parse_chunk, model and model.absolute(), precision, threads, given)
+    work = partial(_parse_chunk, (model and model.absolute(), precision, threads, device), given)
     with ExitStack() as cleanup:
         parsed: Iterator[Parsed] = map(work, chain([first], chunks))
         if scheduler or jobs > 1:
@@ -87,20 +87,18 @@ def _chunks(sentences: Iterable[Sentence]) -> Iterator[Chunk]:
 
 
 @cache
-def _load(model: Path | None, precision: "Precision | None", threads: int) -> "Parser":
+def _load(settings: tuple[Any, ...]) -> "Parser":
     import gc
 
     from synsem.parser import Parser
 
-    parser = Parser.load(model, precision, threads)
+    parser = Parser.load(*settings)
     gc.freeze()  # torch and Numba leave half a million objects that the collector would keep visiting
     return parser
 
 
-def _parse_chunk(
-    model: Path | None, precision: "Precision | None", threads: int, given: "Given", chunk: Chunk
-) -> Parsed:
-    parser = _load(model, precision, threads)
+def _parse_chunk(settings: tuple[Any, ...], given: "Given", chunk: Chunk) -> Parsed:
+    parser = _load(settings)
     return parser.parse(chunk, given), parser.mismatch(chunk)
 
 

@@ -20,7 +20,7 @@ def train(
     dev: Annotated[str, typer.Option(metavar="FILE", help="The sentences that pick the best epoch.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder for the model.")],
     preset: Annotated[
-        Literal["paper", "default"], typer.Option(help="The network and its training settings.")
+        Literal["paper", "default", "accurate"], typer.Option(help="The network and its training settings.")
     ] = "default",
     variant: Annotated[
         Literal["joint", "syntax", "semantics", "hybrid"] | None,
@@ -36,6 +36,13 @@ def train(
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", min=0, help="The same seed gives the same model.")] = 1,
     threads: Annotated[int, typer.Option(metavar="N", min=1, help="Threads for matrix products.")] = 1,
+    device: options.Device = "cpu",
+    encoder: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="For --preset accurate: a Hugging Face encoder, by name or folder."
+        ),
+    ] = None,
     vectors: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Pretrained word vectors, as word2vec or GloVe text.")
     ] = None,
@@ -62,6 +69,8 @@ def train(
             patience=patience,
             seed=seed,
             threads=threads,
+            device=device,
+            encoder=encoder,
             vectors=vectors,
             start_from=start_from,
             resume=resume,

@@ -1,6 +1,7 @@
 """The sizes of a network."""
 
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Architecture:
     view_size: int = 0
     fact_size: int = 0
     context_dropout: float = 0.0
+    transformer: dict[str, Any] | None = None  # the configuration of a Hugging Face encoder under the BiLSTM
 
     @property
     def is_contextual(self) -> bool:

@@ -11,6 +11,7 @@ from synsem.model.architecture import Architecture
 from synsem.model.inputs import FEATS, PREDICATE, Chains, Inputs
 from synsem.model.layers import Linear, dropout, dropout_mask
 from synsem.model.stack_lstm import StackLSTM, chain_forest, take_rows
+from synsem.model.transformer import Transformer
 from synsem.model.vocabulary import UNKNOWN, Vocabulary
 
 VIEWS = 4  # of a word: on top of S, at the front facing S, on top of M, at the front facing M
@@ -116,6 +117,9 @@ class ContextEncoder(nn.Module):
         self.spellings = Symbols(len(vocabulary.spellings), sizes.word_size, scale=0.15)
         self.vectors: Any = Symbols(len(vocabulary.vector_words), sizes.word_size)
         self.tags = Symbols(len(vocabulary.tags), sizes.word_size)
+        if sizes.transformer:
+            self.transformer = Transformer(sizes.transformer, vocabulary.subwords)
+            self.from_transformer = Linear(self.transformer.size, size)
         self.layers = nn.ModuleList(BiLSTM(size, size, sizes.dropout) for _ in range(sizes.context_layers))
         self.norms = nn.ModuleList(nn.LayerNorm(size) for _ in range(sizes.context_layers))
         self.to_leaf = Linear(size, sizes.item_size)
@@ -125,6 +129,8 @@ class ContextEncoder(nn.Module):
 
     def forward(self, inputs: Inputs) -> Encoding:
         context = self.embed(inputs)
+        if self.sizes.transformer:
+            context = context / 2 + 2 * self.from_transformer(self.transformer(inputs))
         for layer, norm in zip(self.layers, self.norms):
             change = layer(self._drop(context, inputs.sentences), inputs.sentences)
             context = norm(torch.add(context, change, alpha=2))  # an LSTM's outputs are small

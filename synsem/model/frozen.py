@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from synsem.model import arithmetic
 from synsem.model.network import STACK_NAMES, Network
 from synsem.model.stack_lstm import Forest, StackLSTM
+from synsem.model.transformer import Transformer
 
 Array = np.ndarray
 Precision = Literal["float32", "int8"]
@@ -120,6 +121,8 @@ def _freeze_layers(module: nn.Module, precision: Precision) -> nn.Module:
             setattr(module, name, Affine(child.weight, child.bias, precision))
         elif isinstance(child, StackLSTM):
             setattr(module, name, FrozenLSTM(child, precision))
+        elif isinstance(child, Transformer):  # its activations have outliers that 8 bits would not survive
+            child.reduced_precision = precision != "float32"
         else:
             _freeze_layers(child, precision)
     return module

@@ -50,6 +50,7 @@ class Vocabulary:
     senses: list[str] = field(default_factory=lambda: [""])
     senses_of_lemma: dict[str, list[int]] = field(default_factory=dict)
     fallback_suffix: str = "01"
+    subwords: str = ""  # a transformer's tokeniser, as its own JSON
 
     @cached_property
     def word_ids(self) -> dict[str, int]:

@@ -11,10 +11,10 @@ import torch
 from synsem.errors import InputError
 from synsem.formats import read_string
 from synsem.model.decoder import Decoder
+from synsem.model.devices import Device, check_device, transformers_in, using_threads
 from synsem.model.folder import load_model
 from synsem.model.frozen import FrozenNetwork, Precision, fastest_precision
 from synsem.model.network import Model
-from synsem.model.threads import using_threads
 from synsem.parser import schemes
 from synsem.parser.results import candidate_senses, read_parses
 from synsem.parser.tagging import Given, Tagged, tag
@@ -34,12 +34,18 @@ Input = Sentence | str | Sequence[str]
 class Parser:
     """Safe to share between threads. A sentence's parse never depends on what it is parsed with."""
 
-    def __init__(self, model: Model, precision: Precision | None = None, threads: int = 1) -> None:
+    def __init__(
+        self, model: Model, precision: Precision | None = None, threads: int = 1, device: Device = "cpu"
+    ) -> None:
+        check_device(device)
         self.system, self.about, self.threads = model.system, model.about, threads
         self.precision = precision or fastest_precision()
         self._vocabulary = model.vocabulary
         with using_threads(threads):
             self._networks = [FrozenNetwork(network, self.precision) for network in model.networks]
+        for network in self._networks:
+            for transformer in transformers_in(network.encoder):
+                transformer.to(device)
         actions = model.vocabulary.known_actions
         self.labels = sorted(
             {plain(a.label) for a in actions if a.label and a.transition in DEPENDENCY_TRANSITIONS}
@@ -48,11 +54,17 @@ class Parser:
 
     @classmethod
     def load(
-        cls, folder: str | PathLike[str] | None = None, precision: Precision | None = None, threads: int = 1
+        cls,
+        folder: str | PathLike[str] | None = None,
+        precision: Precision | None = None,
+        threads: int = 1,
+        device: Device = "cpu",
     ) -> Self:
         """The model in `folder`, or the bundled English one, at the fastest precision that the CPU has."""
         with using_threads(threads):
-            return cls(load_model(BUNDLED_MODEL if folder is None else Path(folder)), precision, threads)
+            return cls(
+                load_model(BUNDLED_MODEL if folder is None else Path(folder)), precision, threads, device
+            )
 
     def parse(
         self, sentences: str | Sentence | Iterable[Input], given: Given | None = None

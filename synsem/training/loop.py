@@ -9,6 +9,7 @@ from statistics import fmean
 import numpy as np
 import torch
 
+from synsem.model.devices import Device, transformers_in
 from synsem.model.folder import as_stored, save_model
 from synsem.model.network import Model
 from synsem.parser import Parser
@@ -35,13 +36,21 @@ class Loop:
     out: Path
     checkpoint: Checkpoint
     listener: Listener
+    device: Device
 
     def __post_init__(self) -> None:
         self.network = self.model.networks[-1]
         self.parameters = [parameter for parameter in self.network.parameters() if parameter.requires_grad]
+        pretrained = {p for part in transformers_in(self.network) for p in part.to(self.device).parameters()}
+        own = [p for p in self.parameters if p not in pretrained]
         groups = [
-            {"params": [p for p in self.parameters if p.dim() > 1], "weight_decay": self.preset.weight_decay},
-            {"params": [p for p in self.parameters if p.dim() == 1], "weight_decay": 0.0},
+            {"params": [p for p in own if p.dim() > 1], "weight_decay": self.preset.weight_decay, "share": 1},
+            {"params": [p for p in own if p.dim() == 1], "weight_decay": 0, "share": 1},
+            {
+                "params": [p for p in self.parameters if p in pretrained],
+                "weight_decay": 0,
+                "share": self.preset.encoder_rate,
+            },
         ]
         self.optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
         self.words = int(self.examples.lengths.sum())
@@ -53,8 +62,8 @@ class Loop:
             started = time.process_time()
             loss = self._train_epoch(len(history))
             rate = self.words * torch.get_num_threads() / (time.process_time() - started)
-            scores = dev_scores(as_stored(self.model), self.dev)
-            is_best = all(fmean(scores.values()) >= fmean(epoch.dev.values()) for epoch in history)
+            scores = dev_scores(as_stored(self.model), self.dev, self.device)
+            is_best = all(fmean(scores.values()) > fmean(epoch.dev.values()) for epoch in history)
             history.append(Epoch(len(history) + 1, loss, rate, scores, is_best))
             if is_best:
                 self.model.about |= {
@@ -82,8 +91,10 @@ class Loop:
         for done, batch in enumerate(batches, 1):
             progress = (epoch + (done - 0.5) / len(batches)) / self.preset.epochs
             for group in self.optimiser.param_groups:
-                group["lr"] = self.preset.learning_rate * min(
-                    progress / WARM_UP, (1 - progress) / (1 - WARM_UP)
+                group["lr"] = (
+                    group["share"]
+                    * self.preset.learning_rate
+                    * min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
                 )
             loss = self.examples.loss(self.network, np.array(batch), self.preset, random)
             self.optimiser.zero_grad()
@@ -97,9 +108,9 @@ class Loop:
         return total_loss / self.words
 
 
-def dev_scores(model: Model, dev: Sequence[Sentence]) -> dict[str, float]:
+def dev_scores(model: Model, dev: Sequence[Sentence], device: Device) -> dict[str, float]:
     """With what the dev file gives; and from words alone too, for a model that can tag."""
-    parser, scores = Parser(model, threads=torch.get_num_threads()), {}
+    parser, scores = Parser(model, threads=torch.get_num_threads(), device=device), {}
     for given, suffix in [(None, "")] + [("words", " from words")] * model.sizes.is_contextual:
         result = evaluate(dev, parser.parse(dev, given))  # type: ignore[arg-type]
         if model.system.has_syntax:

@@ -14,6 +14,8 @@ class Preset:
     batch_words: int = 600
     hidden_words: float = 0.0  # the share of words made unknown, on top of the rare ones
     hidden_columns: float = 0.04  # how often a sentence loses each of its tag columns
+    encoder: str | None = None  # a pretrained transformer, by name or folder
+    encoder_rate: float = 0.05  # its learning rate, as a share of the others'
     bare_sentences: float = 0.0  # how often it loses them all, so that the model learns from words alone
 
 
@@ -43,6 +45,24 @@ PRESETS = {
         bare_sentences=0.55,
     ),
 }
+PRESETS["accurate"] = replace(
+    PRESETS["default"],
+    sizes=replace(
+        PRESETS["default"].sizes,
+        word_size=128,
+        item_size=96,
+        stack_size=96,
+        hidden_size=384,
+        view_size=192,
+        context_layers=1,
+        context_dropout=0.15,
+    ),
+    encoder="FacebookAI/roberta-base",
+    epochs=6,
+    learning_rate=2e-3,
+    batch_words=600,
+    hidden_words=0.3,
+)
 
 
 def fine_tuning(preset: Preset) -> Preset:

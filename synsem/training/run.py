@@ -11,10 +11,11 @@ import torch
 
 from synsem.errors import InputError
 from synsem.formats import read
+from synsem.model.devices import Device, check_device, using_threads
 from synsem.model.encoders import Pretrained
 from synsem.model.folder import SETTINGS, load_model, save_model
 from synsem.model.network import Model, Network
-from synsem.model.threads import using_threads
+from synsem.model.transformer import fetch_pretrained
 from synsem.model.vocabulary import Vocabulary
 from synsem.parser import Parser
 from synsem.sentence import Sentence
@@ -45,6 +46,8 @@ def train(
     patience: int | None = None,
     seed: int = 1,
     threads: int = 1,
+    device: Device = "cpu",
+    encoder: str | None = None,
     vectors: File | None = None,
     start_from: File | None = None,
     resume: bool = False,
@@ -52,7 +55,8 @@ def train(
 ) -> Parser:
     """Train a model into the folder `out`, and return it. `docs/training.md` describes the options."""
     folder, sentences, dev_sentences = Path(out), _sentences(train), _sentences(dev)
-    _check_options(folder, preset, epochs, resume)
+    check_device(device)
+    _check_options(folder, preset, epochs, encoder, resume)
     base = load_model(Path(start_from)) if start_from else None
     if base:
         preset = base.about["preset"]
@@ -68,6 +72,8 @@ def train(
                 "seed": seed,
                 "threads": threads,
                 "resume": resume,
+                "device": device,
+                "encoder": encoder,
             }
             _train(
                 sentences,
@@ -92,6 +98,11 @@ def train(
         if vectors and not continues:
             vector_words, table = read_vectors(Path(vectors))
             vocabulary = replace(vocabulary, vector_words=vector_words)
+        pretrained = None
+        if recipe.encoder and not continues:
+            configuration, subwords, pretrained = fetch_pretrained(encoder or recipe.encoder)
+            recipe = replace(recipe, sizes=replace(recipe.sizes, transformer=configuration))
+            vocabulary = replace(vocabulary, subwords=subwords)
         derivations, coverage = derive_all(sentences, system)
         listener(str(coverage))
         vocabulary = vocabularies.extended(vocabulary, sentences, derivations, recipe.sizes, system)
@@ -99,6 +110,8 @@ def train(
         torch.manual_seed(seed)
         model = Model(recipe.sizes, system, vocabulary, about=about)
         _initialise(model, base, table)
+        if pretrained:
+            model.networks[-1].encoder.transformer.encoder.load_state_dict(pretrained)
 
         examples = Examples(sentences, derivations, vocabulary)
         settings = (
@@ -106,7 +119,9 @@ def train(
         )
         checkpoint = Checkpoint(folder, hashlib.sha256(settings).hexdigest())
         stale_after = patience or max(5, recipe.epochs // 2)
-        Loop(model, examples, dev_sentences, recipe, seed, stale_after, folder, checkpoint, listener).run()
+        Loop(
+            model, examples, dev_sentences, recipe, seed, stale_after, folder, checkpoint, listener, device
+        ).run()
 
         model = load_model(folder)
         sound = [s for s in dev_sentences if not (system.has_syntax and s.tree_problems())]
@@ -118,7 +133,7 @@ def train(
     checkpoint.path.unlink()
     if system.variant == "hybrid" and not start_from:
         shutil.rmtree(folder / GUIDE_FOLDER)
-    return Parser.load(folder, threads=threads)
+    return Parser.load(folder, threads=threads, device=device)
 
 
 _train = train  # `train` is also the name of its first parameter
@@ -131,9 +146,11 @@ def _sentences(source: File | Iterable[Sentence]) -> Sequence[Sentence]:
     return sentences
 
 
-def _check_options(folder: Path, preset: str, epochs: int | None, resume: bool) -> None:
+def _check_options(folder: Path, preset: str, epochs: int | None, encoder: str | None, resume: bool) -> None:
     if preset not in PRESETS:
         raise InputError(f"there is no preset {preset!r}; choose {' or '.join(PRESETS)}")
+    if encoder and not PRESETS[preset].encoder:
+        raise InputError("--encoder goes with --preset accurate")
     if epochs is not None and epochs < 1:
         raise InputError("training needs at least one epoch")
     if (folder / CHECKPOINT).exists() or (folder / GUIDE_FOLDER).exists():
