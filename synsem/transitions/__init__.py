@@ -3,7 +3,7 @@
 from synsem.transitions.actions import Action, System, TransitionSet, Variant
 from synsem.transitions.costs import Cost, Costs
 from synsem.transitions.goals import ANY, Goal, gold_goals
-from synsem.transitions.oracle import Derivation, Oracle, derive, oracle_trace
+from synsem.transitions.oracle import Derivation, Oracle, derive, oracle_trace, why_no_oracle
 from synsem.transitions.rules import Transition
 from synsem.transitions.state import Fragment, IllegalAction, State
 from synsem.transitions.trace import Scores, Step, Trace
@@ -29,4 +29,5 @@ __all__ = [
     "derive",
     "gold_goals",
     "oracle_trace",
+    "why_no_oracle",
 ]

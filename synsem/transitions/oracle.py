@@ -128,6 +128,14 @@ class Oracle:
         return self.gold.labels[self.gold.heads.index(ROOT)] if arc.head == ROOT else "dep"
 
 
+def why_no_oracle(sentence: Sentence) -> str | None:
+    """Why the sentence cannot serve as a gold parse, or None if it can."""
+    if sentence.has_syntax:
+        return next((f"its tree is not well formed: {each.cause}" for each in sentence.tree_problems()), None)
+    is_annotated = sentence.roles or any(sense != BLANK for sense in sentence.senses.values())
+    return None if is_annotated else "it has no gold parse"
+
+
 def oracle_trace(gold: Sentence, system: System | None = None, prefix: tuple[Action, ...] = ()) -> Trace:
     """The oracle's derivation of a gold parse, after the actions in `prefix` if there are any."""
     return Oracle(gold, system or System.for_gold(gold)).trace(prefix)
