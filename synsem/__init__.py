@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from synsem.errors import InputError
 from synsem.formats import read, write
 from synsem.scoring import evaluate
-from synsem.sentence import Arc, Predicate, Sentence
+from synsem.sentence import NOTEBOOK_VIEWS, Arc, Predicate, Sentence
 
 if TYPE_CHECKING:
     from synsem.parser import Parser
@@ -36,6 +36,9 @@ _HOMES = {
     "Trace": "transitions",
     "oracle_trace": "transitions",
 }
+
+NOTEBOOK_VIEWS["sentence"] = lambda sentence: import_module("synsem.drawing.figures").parse_svg(sentence)
+NOTEBOOK_VIEWS["trace"] = lambda trace: import_module("synsem.drawing.offline").stepper_frame(trace)
 
 
 def __getattr__(name: str) -> Any:

@@ -1,6 +1,6 @@
 """Words, trees and roles. Words count from 1 and the root is 0, as in CoNLL files."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
@@ -10,6 +10,9 @@ ROOT = 0
 BLANK = "_"
 
 Column = tuple[str, ...]
+
+# How notebooks show a "sentence" and a "trace". The package fills it in, since drawing lies above them both.
+NOTEBOOK_VIEWS: dict[str, Callable[..., str]] = {}
 
 
 def is_filled(column: Column) -> bool:
@@ -96,6 +99,9 @@ class Sentence:
 
     def __len__(self) -> int:
         return len(self.forms)
+
+    def _repr_svg_(self) -> str:
+        return NOTEBOOK_VIEWS["sentence"](self)
 
     def comment(self, key: str) -> str | None:
         """The value of the comment `# key = value`."""

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from synsem.errors import InputError
-from synsem.sentence import BLANK, ROOT, Arc, Predicate, Sentence
+from synsem.sentence import BLANK, NOTEBOOK_VIEWS, ROOT, Arc, Predicate, Sentence
 from synsem.transitions.actions import Action, System
 from synsem.transitions.lifting import lower
 from synsem.transitions.rules import M_PRED
@@ -55,6 +55,9 @@ class Trace:
             elif arc := state.arc(action):
                 (roles if action.transition.is_semantic else dependencies).append(arc)
         return assemble(self.sentence, self.system, dependencies, senses, roles)
+
+    def _repr_html_(self) -> str:
+        return NOTEBOOK_VIEWS["trace"](self)
 
     def correct(self, step: int, action: Action | str) -> "Trace":
         """A new trace that takes `action` after the first `step` actions and is finished from there."""

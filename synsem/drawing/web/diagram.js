@@ -63,7 +63,8 @@ function stepPainter(svg, frames) {
   const shown = new Map();
   let marked = [];
 
-  return (step) => {
+  // An action that builds no arc brings new frames with the same diagram.
+  return (step, frames) => {
     const newest = timed.reduce((latest, [element, made]) => {
       return made <= step && made > latest && element.tagName === "g" ? made : latest;
     }, 0);

@@ -11,6 +11,7 @@ const steppers = [];
  *   future: "faint" | "hidden"     how arcs that are still to come look
  *   height: a CSS length           of everything above the tabs
  *   tabs: names                    "Derivation" is drawn here; the page draws any other under the stepper
+ *   withoutChoices: text           for a step whose choices are not in the frames
  *   compact, freeLabels, largestScale
  *   onChoose(step, action), onButton(id, step), onItem(), onTab(), onStep(step)
  *   onSettle()                     stepping has paused for a moment
@@ -68,11 +69,11 @@ function mountStepper(parent, options = {}) {
     if (step !== stepper.step) stepper.item = null;
     element.dataset.step = stepper.step = step;
     const { action, says, phase } = frames.steps[step];
-    const front = paint(step);
+    const front = paint(step, frames);
     controls.show(step);
     fill(narration, h(`b.name.${action && sideOf(action)}`, {}, action || "Start"), h("span", { title: says }, says));
     fill(stacks, stackViews(frames, step, options.onItem && pickItem, stepper.item));
-    const instead = phase === "finished" ? "None: the parse is finished." : "Working them out…";
+    const instead = phase === "finished" ? "None: the parse is finished." : (options.withoutChoices ?? "Working them out…");
     choices.show(frames.choices?.[step], frames.steps[step + 1]?.action, instead);
     if (stepper.tab === TABLE_TAB) table.show(frames, step, false);
     diagram.reveal(front);

@@ -2,21 +2,30 @@
 
 import io
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from synsem import formats
-from synsem.drawing import diagram, svg_file
+from synsem.drawing import parse_dot
+from synsem.drawing.exports import EXPORTS, export
+from synsem.drawing.figures import parse_figure, parse_svg
+from synsem.drawing.tikz import figure_tikz
 from synsem.sentence import Sentence
+from synsem.transitions import Trace
+from synsem.ui import page, url
 from synsem.ui.corpora import Corpus
 from synsem.ui.debugger.derivation import Derivation
 from synsem.ui.text import counted
 
 FORMATS = {"conllu": "CoNLL-U", "conll09": "CoNLL-2009"}
+STEP_EXPORTS = {"svg": "SVG", "tikz": "TikZ", "dot": "Composition tree (DOT)"}
+DERIVATION_EXPORTS = {"html": "Offline page", "latex": "LaTeX", "markdown": "Markdown", "csv": "CSV"}
 
 
 def show_downloads(derivation: Derivation) -> None:
-    request, parse = derivation.request, derivation.parse
+    request, parse, trace = derivation.request, derivation.parse, derivation.trace
     corpus = request.corpus
     corrected: dict[int, Sentence] = st.session_state.setdefault("corrected", {}).setdefault(corpus, {})
     if request.corrections:
@@ -25,22 +34,44 @@ def show_downloads(derivation: Derivation) -> None:
         corrected.pop(request.number, None)
 
     stem = f"{corpus.name}-{request.number}".replace(" ", "-")
-    with st.popover("Download", icon=":material/download:"), st.container(gap=None):
-        for format, name in FORMATS.items():
-            _button(
-                f"This parse as {name}",
-                f"{stem}.{format}",
-                lambda format=format: formats.to_text(parse, format),
-            )
-        _button("This parse as an SVG picture", f"{stem}.svg", lambda: svg_file(diagram(parse)))
-        own = formats.own_format(request.sentence)
+    own = formats.own_format(request.sentence)
+    # Opening the menu reruns the page, which is how the server learns the step that the stepper is at.
+    menu = st.popover("Download", icon=":material/download:", key="downloads", on_change="rerun")
+    if not menu.open:
+        return
+    with menu, st.container(gap="xsmall", width=520):
+        with page.row():
+            for format, name in FORMATS.items():
+                _button(f"This parse as {name}", f"{stem}.{format}", partial(formats.to_text, parse, format))
+        with _row("Its picture"):
+            _button("SVG", f"{stem}.svg", partial(parse_svg, parse))
+            _button("TikZ", f"{stem}.tex", lambda: figure_tikz(parse_figure(parse)))
+            _button("Role graph (DOT)", f"{stem}-roles.dot", lambda: parse_dot(parse, syntax=False))
+        step = min(url.number("step", 0), len(trace.actions))
+        with _row(f"Step {step}"):
+            for format, name in STEP_EXPORTS.items():
+                file_name = f"{stem}-step-{step}{EXPORTS[format].suffix}"
+                _button(name, file_name, partial(export, trace, format, step))
+        with _row("The derivation"):
+            for format, name in DERIVATION_EXPORTS.items():
+                _button(name, f"{stem}-derivation{EXPORTS[format].suffix}", partial(_exported, trace, format))
         label = f"The whole corpus, with {counted(len(corrected), 'corrected sentence')}"
         _button(label, f"{corpus.name}.{own}", lambda: _whole(corpus, corrected, own))
 
 
+def _row(title: str) -> DeltaGenerator:
+    row = page.row()
+    row.text(title, width=100)
+    return row
+
+
+def _exported(trace: Trace, format: str) -> bytes:
+    return export(trace, format).encode("utf-8-sig" if format == "csv" else "utf-8")  # the mark is for Excel
+
+
 def _button(label: str, file_name: str, content: Callable[..., str | bytes]) -> None:
     st.download_button(
-        label, content, file_name, "application/octet-stream", on_click="ignore", type="tertiary"
+        label, content, file_name, "application/octet-stream", on_click="ignore", key=f"download-{file_name}"
     )
 
 

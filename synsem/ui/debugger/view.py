@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from synsem import formats
 from synsem.errors import InputError
-from synsem.ui import components, corpora, models, page, picker
+from synsem.ui import components, corpora, models, page, picker, presentation
 from synsem.ui.components import Note
 from synsem.ui.corpora import Corpus
 from synsem.ui.debugger import charts, place
@@ -62,8 +62,10 @@ def show_debugger(tools: DeltaGenerator) -> None:
         )
     with tools:
         show_downloads(shown)
+        presentation.start_button()
     with st.container(key="debugger", gap="xsmall"):
         _stepper(shown, [*notes, *notes_on(shown, is_loading=is_loading)])
+    presentation.apply()
     if is_loading:
         models.rerun_when_ready(model)
     models.warm_up()
@@ -73,8 +75,11 @@ def _stepper(shown: Derivation, notes: list[Note]) -> None:
     start, restart = place.start()
     step, tab, item = components.position("stepper", start, restart, TABS)
     step = min(step, len(shown.trace.actions))
+    frames = shown.frames_around(step)
+    if presentation.is_on():
+        frames, notes = frames | {"choices": None, "disagreements": None}, []
     components.show_stepper(
-        shown.frames_around(step),
+        frames,
         key="stepper",
         step=start,
         restart=restart,
@@ -82,7 +87,7 @@ def _stepper(shown: Derivation, notes: list[Note]) -> None:
         tabs=TABS,
         on_choose=partial(_choose, shown),
         on_button=_press,
-        height="clamp(500px, 100vh - 148px, 800px)",
+        height="var(--stage-height, clamp(500px, 100vh - 148px, 800px))",
         freeLabels=True,
         itemTab="Composition",
         stepInUrl=True,

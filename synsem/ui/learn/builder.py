@@ -1,0 +1,164 @@
+"""Making an exercise set: its settings, the sentences found for it, and the files to share."""
+
+from functools import lru_cache
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from synsem.errors import InputError
+from synsem.teaching import Exercise, ExerciseSet, Settings, make_set, selection
+from synsem.teaching.sets import MAX_WORDS, Draft
+from synsem.transitions import System
+from synsem.ui import models, page, picker, url
+from synsem.ui.corpora import Corpus
+from synsem.ui.learn import sharing
+from synsem.ui.learn.correction import change_draft, show_exercises
+from synsem.ui.learn.desk import Desk
+from synsem.ui.text import counted, escape, message
+
+if TYPE_CHECKING:
+    from synsem.parser import Parser
+
+LAYERS = {"joint": "Tree and roles", "syntax": "Tree only", "semantics": "Roles only"}
+MOST_LISTED = 50
+MOST_PARSED = 500
+
+
+def show_builder(desk: Desk) -> None:
+    draft = desk.draft()
+    _settings(desk, draft.settings)
+    left, right = st.columns([4, 5], border=True)
+    with left, st.container(gap="xsmall"):
+        _typed(desk)
+        try:
+            _search(desk, draft)
+        except InputError as error:
+            st.warning(escape(message(error)))
+    with right, st.container(gap="xsmall"):
+        _share(desk, draft)
+        show_exercises(desk, draft)
+
+
+def _settings(desk: Desk, settings: Settings) -> None:
+    state = st.session_state
+    shown = settings.model_dump() | {"transitions": settings.transitions == "complete"}
+
+    def changed(name: str) -> None:
+        value = state[f"set-{name}"]
+        value = ("complete" if value else "paper") if name == "transitions" else value
+        value = " ".join(value.split()) or "Exercises" if name == "title" else value
+        change_draft(desk, settings=desk.draft().settings.model_copy(update={name: value}))
+
+    def field(name: str) -> dict:
+        state[f"set-{name}"] = shown[name]
+        return {"key": f"set-{name}", "on_change": changed, "args": [name]}
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.text_input("Title", max_chars=100, **field("title"))
+        st.selectbox("Students build", LAYERS, format_func=LAYERS.get, width=170, **field("layers"))
+        st.selectbox("Level", sharing.LEVELS, format_func=sharing.LEVELS.get, width=260, **field("level"))
+        st.checkbox("Labels", **field("labelled"))
+        st.checkbox("M-FETCH", help="Allow it, so that every role graph qualifies.", **field("transitions"))
+        st.checkbox(
+            "For marking",
+            help="No hints, and the level is fixed. With arcs hidden, the students' copy has no answers, "
+            "so it gives no feedback: your copy marks it.",
+            **field("for_marking"),
+        )
+
+
+def _typed(desk: Desk) -> None:
+    def add() -> None:
+        text, st.session_state["new-sentence"] = st.session_state["new-sentence"], ""
+        try:
+            sentences = models.get().parse(text) if text.strip() else []
+            _add(desk, [Exercise.of(sentence) for sentence in sentences])
+        except InputError as error:
+            st.session_state[sharing.FAULT] = InputError(error.cause)
+
+    st.text_input(
+        "**Type a sentence** for the model to parse",
+        key="new-sentence",
+        on_change=add,
+        placeholder="Press Enter to add it",
+        max_chars=5000,
+    )
+
+
+def _search(desk: Desk, draft: Draft) -> None:
+    import pandas as pd
+
+    st.markdown("**Or choose from a corpus**")
+    with page.row():
+        corpus = picker.pick_corpus(default="examples")
+        wanted = st.multiselect(
+            "Needs", selection.NEEDS, placeholder="Needing…", label_visibility="collapsed", key="needs"
+        )
+    lengths = st.slider("Words", 1, MAX_WORDS, (2, 15), key="lengths")
+    is_parsed = any(sentence.has_syntax or sentence.roles for sentence in corpus.sentences)
+    search = corpus, None if is_parsed else models.get(), draft.settings.system, tuple(wanted), lengths
+    found = _found(*search)
+    if not found:
+        st.caption("No sentence here qualifies. Ask for less, or try another corpus or “Students build”.")
+        return
+    table = pd.DataFrame(
+        (number, each.text, ", ".join(selection.needs(each.sentence(), draft.settings.system)))
+        for number, each in found
+    ).set_axis(["number", "sentence", "needs"], axis=1)
+    key = f"found-{hash(search)}-{len(draft.exercises)}"
+    picked = st.dataframe(table, hide_index=True, height=250, key=key, on_select="rerun").selection.rows
+    with page.row():
+        chosen, everything = [found[row][1] for row in picked], [each for _, each in found]
+        st.button("Add the ticked ones", disabled=not chosen, on_click=_add, args=(desk, chosen))
+        st.button(f"Add all {len(found)}", on_click=_add, args=(desk, everything))
+        notes = [f"The first {MOST_LISTED} that qualify."] * (len(found) == MOST_LISTED)
+        st.caption(" ".join(notes + ["The model parsed these: check them."] * (not is_parsed)))
+
+
+@lru_cache(maxsize=32)
+def _found(
+    corpus: Corpus, parser: "Parser | None", system: System, wanted: tuple[str, ...], lengths: tuple[int, int]
+) -> list[tuple[int, Exercise]]:
+    sentences = corpus.numbered
+    if parser:
+        fitting = (item for item in sentences.items() if lengths[0] <= len(item[1]) <= lengths[1])
+        sentences = dict(islice(fitting, MOST_PARSED))
+        sentences = dict(zip(sentences, parser.parse(sentences.values())))
+    return list(islice(selection.find(sentences, system, wanted, lengths), MOST_LISTED))
+
+
+def _add(desk: Desk, exercises: list[Exercise]) -> None:
+    """A sentence that is in the set already stays as it is, corrections and all."""
+    kept = desk.draft().exercises
+    new = {each.words: each for each in exercises if all(each.words != old.words for old in kept)}
+    change_draft(desk, exercises=(*kept, *new.values()))
+    st.session_state["draft-exercise"] = len(kept) + 1 if new else 1
+
+
+def _share(desk: Desk, draft: Draft) -> None:
+    made: ExerciseSet | None = None
+    try:
+        made = make_set(draft.exercises, draft.settings)
+    except InputError as error:
+        problem = error.cause
+
+    def kept(exercises: ExerciseSet) -> ExerciseSet:
+        """Whatever leaves for the students, the teacher's copy stays here to mark it with."""
+        desk.add_set(exercises)
+        return exercises
+
+    with page.row():
+        st.markdown(f"**The set:** {counted(len(draft.exercises), 'sentence')}", width="stretch")
+        if made:
+            ready, title = made, draft.settings.title
+            st.button(
+                "Try it", on_click=lambda: url.update(view="exercises", set=desk.add_set(ready), level=None)
+            )
+            if draft.settings.withholds_answers:
+                sharing.download("Teacher's copy", f"{title} teacher", lambda: kept(ready))
+            sharing.download("Students' copy", title, lambda: kept(ready).students_copy(), type="primary")
+    if not draft.exercises:
+        st.caption("Add sentences on the left. You can correct their parses here, and then share the set.")
+    elif not made:
+        st.warning(f"Correct or remove it first: {escape(problem)}.")

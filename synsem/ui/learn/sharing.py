@@ -1,0 +1,101 @@
+"""Sets and answers going in and out as files."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import streamlit as st
+
+from synsem.errors import InputError
+from synsem.teaching import Answers, ExerciseSet, read_set
+from synsem.teaching.files import MAX_FILE, Document, read_json
+from synsem.teaching.sets import Level
+from synsem.ui import picker, url
+from synsem.ui.learn.desk import Desk
+from synsem.ui.text import escape, show_error
+
+FAULT = "learn-fault"  # an InputError from a callback, for the page to show
+MAX_MEGABYTES = MAX_FILE // 2**20
+LEVELS: dict[Level, str] = {
+    "shown": "Arcs shown, feedback at once",
+    "hidden": "Arcs hidden, feedback at once",
+    "end": "Arcs hidden, feedback at the end",
+}
+
+
+def pick_set(desk: Desk, sets: Mapping[str, ExerciseSet], name: str, parameter: str, width: int) -> None:
+    """A list of sets with an upload button, for a row."""
+
+    def choose(chosen: str | None) -> None:
+        url.update(**{parameter: chosen}, exercise=None, level=None)
+
+    def title(each: str) -> str:
+        settings = sets[each].settings
+        is_key = settings.withholds_answers and sets[each].has_answers
+        return settings.title + " (teacher's copy)" * is_key
+
+    titles = {each: title(each) for each in sets}
+    for place, each in enumerate(sets):
+        if list(titles.values()).count(titles[each]) > 1:
+            titles[each] += f" ({place + 1})"
+    picker.select(
+        "Exercise set", list(sets), name, choose, key=parameter, format_func=titles.get, width=width
+    )
+    state = st.session_state
+    key = f"open-set-{state.get('sets-opened', 0)}"  # a new key empties the uploader
+
+    def open_files() -> None:
+        state["sets-opened"] = state.get("sets-opened", 0) + 1
+        try:
+            if opened := _open(desk, {file.name: file.getvalue() for file in state[key]}):
+                choose(opened)
+            state["icon-only-open-set"] = False
+        except InputError as error:
+            state[FAULT] = error
+
+    with st.popover("Open a set", icon=":material/upload_file:", key="icon-only-open-set", on_change="rerun"):
+        st.file_uploader(
+            "An exercise set, or your own answers to go on with",
+            accept_multiple_files=True,
+            max_upload_size=MAX_MEGABYTES,
+            key=key,
+            on_change=open_files,
+            width=380,
+        )
+        if name in desk.sets():
+            st.button(
+                f"Remove {escape(titles[name])}",
+                icon=":material/delete:",
+                on_click=desk.remove_set,
+                args=[name],
+            )
+
+
+def show_fault() -> None:
+    if error := st.session_state.pop(FAULT, None):
+        show_error(error)
+
+
+def download(label: str, stem: str, document: Callable[[], Document], **options: Any) -> None:
+    name = re.sub(r"\W+", "-", stem).strip("-").lower()[:80] or "exercises"
+    st.download_button(
+        label,
+        lambda: document().to_json(),
+        f"{name}.json",
+        "application/json",
+        on_click="ignore",
+        icon=":material/download:",
+        **options,
+    )
+
+
+def _open(desk: Desk, files: Mapping[str, bytes]) -> str | None:
+    """Keep the files, and return the name of the last set among them."""
+    opened = None
+    for name, data in files.items():
+        fields = read_json(data, name)
+        if fields.get("format") == Answers.FORMAT:
+            desk.restore_answers(Answers.from_fields(fields, name))
+        else:
+            opened = desk.add_set(read_set(data, name))
+    return opened
