@@ -13,6 +13,8 @@ from synsem.ui import corpora, models, url
 from synsem.ui.corpora import Corpus
 from synsem.ui.text import counted, escape, message, show_error
 
+MOST_LISTED = 200  # a browser takes a second to rebuild a list of ten thousand, so more are searched here
+MOST_FOUND = 50
 MOST_BROKEN_LISTED = 50
 
 Navigate = Callable[..., None]  # takes the query parameters that change
@@ -51,14 +53,18 @@ def pick_sentence(corpus: Corpus, *, navigate: Navigate = url.update) -> int:
 
     titles, total = _titles(corpus), len(corpus.items)
     number = min(max(url.number("sentence", next(iter(corpus.numbered))), 1), total)
-    select(
-        "Sentence",
-        titles,
-        titles[number - 1],
-        lambda title: choose(titles.index(title) + 1),
-        key="sentence",
-        filter_mode="contains",
-    )
+    if total <= MOST_LISTED:
+        current = titles[number - 1]
+        select(
+            "Sentence",
+            titles,
+            current,
+            lambda title: choose(_number(title)),
+            key="sentence",
+            filter_mode="contains",
+        )
+    else:
+        _search(corpus, number, choose)
     for name, icon, target in (("Previous", "left", number - 1), ("Next", "right", number + 1)):
         st.button(
             f"{name} sentence",
@@ -97,6 +103,61 @@ def select(
         on_change=lambda: choose(st.session_state[key]) if st.session_state[key] is not None else None,
         **{"label_visibility": "collapsed", **options},
     )
+
+
+def _search(corpus: Corpus, number: int, choose: Callable[[int], None]) -> None:
+    state, titles = st.session_state, _titles(corpus)
+
+    def close_and_choose(title: str) -> None:
+        state["sentence-search"] = False
+        choose(_number(title))
+
+    current = titles[number - 1]
+    panel = st.container(width="stretch").popover(
+        escape(current), key="sentence-search", on_change="rerun", width="stretch", wrap=False
+    )
+    if not panel.open:
+        return
+    hint = f"Words, a number or an id, among {len(titles):,} sentences"
+    wanted = panel.text_input(
+        "Search", placeholder=hint, type="search", live="150ms", label_visibility="collapsed"
+    )
+    if wanted := wanted.strip().casefold():
+        numbers = (
+            [int(wanted)]
+            if wanted.isdecimal() and len(wanted) < 10 and 0 < int(wanted) <= len(titles)
+            else []
+        )
+        numbers += (
+            at for at, text in _searchable(corpus).items() if wanted in text and at not in numbers[:1]
+        )
+    else:
+        numbers = list(range(max(number - 2, 1), len(titles) + 1))
+    found = [titles[at - 1] for at in numbers[:MOST_FOUND]]
+    state["sentence-found"] = current if current in found else None
+    panel.container(height=320, width=560, border=False).radio(
+        "Sentence",
+        found,
+        format_func=escape,
+        key="sentence-found",
+        on_change=lambda: close_and_choose(state["sentence-found"]) if state["sentence-found"] else None,
+        label_visibility="collapsed",
+    )
+    if wanted:
+        panel.caption(
+            f"{len(numbers):,} found" + f"; these are the first {MOST_FOUND}" * (len(numbers) > MOST_FOUND)
+        )
+
+
+def _number(title: str) -> int:
+    return int(title.partition(".")[0])
+
+
+@lru_cache(maxsize=4)
+def _searchable(corpus: Corpus) -> dict[int, str]:
+    return {
+        number: f"{item.text} {item.sent_id or ''}".casefold() for number, item in corpus.numbered.items()
+    }
 
 
 @lru_cache(maxsize=16)

@@ -237,3 +237,14 @@ def test_guests_keep_their_own_uploads_and_see_nobody_elses(new_page, start_serv
     for corpus in ("mine", "owners"):
         second.goto(f"/?corpus={corpus}")
         expect(second.get_by_role("alert")).to_contain_text("there is no corpus called")
+
+
+def test_a_large_corpus_is_searched_by_words_or_by_number(page):
+    open_debugger(page)
+    upload(page, "large.conllu", "".join(formats.to_text(chain([f"<{n}>", "x"])) for n in range(1, 401)))
+    for wanted, number in (("<387>", 387), ("25", 25)):
+        page.locator(".st-key-sentence-search button").click()
+        page.get_by_placeholder("among 400 sentences").fill(wanted)
+        expect(page.get_by_text(re.compile(r"\d found"))).to_be_visible()
+        page.get_by_text(f"{number}. <{number}> x").click()
+        expect(page.locator(".word .form").first).to_have_text(f"<{number}>")

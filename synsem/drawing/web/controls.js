@@ -68,7 +68,7 @@ function mountControls(parent, go) {
     differ.disabled = !places?.length;
     differ.textContent = places?.length ? `≠ Next disagreement (${places.length})` : "Model and oracle agree";
     differ.title = "Go to the next step where the model and the oracle differ (D)";
-    const spots = new Set((places ?? []).map((at) => ((100 * at) / last()).toFixed(1)));
+    const spots = new Set((places ?? []).map((at) => last() > 200 ? Math.round((100 * at) / last()) : (100 * at) / last()));
     fill(ticks, [...spots].map((spot) => h("i", { style: `left:${spot}%` })));
   }
 

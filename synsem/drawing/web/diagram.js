@@ -1,6 +1,7 @@
 // A box around a diagram from svg.py: it scales the picture to fit, and scrolls what would be too small.
 
 const SMALLEST_SCALE = 0.7;
+const MOST_PARTS_PAINTED = 600;
 
 /**
  * options: onArc(dataset, element), onWord(number, element), largestScale,
@@ -10,6 +11,7 @@ function mountDiagram(parent, options = {}) {
   const box = h(".diagram-box", { tabindex: -1 });
   parent.append(box);
   let svg = null;
+  let extents = null; // of each word and arc, as fractions of the width
 
   function fit() {
     if (!svg || !box.offsetWidth) return;
@@ -25,6 +27,7 @@ function mountDiagram(parent, options = {}) {
 
   /** Scroll the box, and nothing else, if the element is near its edge or out of sight. */
   function reveal(element) {
+    element.style.display = "";
     const [outer, inner] = [box.getBoundingClientRect(), element.getBoundingClientRect()];
     if (inner.left < outer.left + 80 || inner.right > outer.right - 80) {
       box.scrollLeft += inner.left - outer.left - (outer.width - inner.width) / 2;
@@ -34,20 +37,38 @@ function mountDiagram(parent, options = {}) {
     }
   }
 
+  /** Painting thousands of arcs takes longer than a frame, so those far out of sight are switched off. */
+  function cull() {
+    if (!svg || svg.childElementCount <= MOST_PARTS_PAINTED || !box.offsetWidth) return;
+    const whole = svg.getBoundingClientRect();
+    extents ??= [...svg.children].map((part) => {
+      const { left, right, width } = part.getBoundingClientRect();
+      return { part, from: width ? (left - whole.left) / whole.width : 0, to: width ? (right - whole.left) / whole.width : 1 };
+    });
+    const [first, last] = [-1, 2].map((screens) => (box.scrollLeft + screens * box.offsetWidth) / whole.width);
+    for (const { part, from, to } of extents) {
+      const display = to < first || from > last ? "none" : "";
+      if (part.style.display !== display) part.style.display = display;
+    }
+  }
+
   function show(markup) {
     box.innerHTML = markup; // svg.py has escaped every word
     svg = box.firstElementChild;
     box.classList.toggle("arcs-click", Boolean(options.onArc));
+    extents = null;
     fit();
+    cull();
     return svg;
   }
 
+  box.onscroll = cull;
   box.onclick = (event) => {
     const [arc, word] = [event.target.closest(".arc"), event.target.closest(".word")];
     if (arc) options.onArc?.({ ...arc.dataset }, arc);
     if (word) options.onWord?.(Number(word.dataset.word), word);
   };
-  const observer = new ResizeObserver(() => requestAnimationFrame(fit));
+  const observer = new ResizeObserver(() => requestAnimationFrame(() => (fit(), cull())));
   observer.observe(box);
   return { box, show, reveal, destroy: () => observer.disconnect() };
 }

@@ -45,7 +45,7 @@ def go(step: int) -> None:
 
 def move(**settings: object) -> None:
     """Go to the start of another derivation, with the corrections that were last made to it."""
-    url.update(**settings, step=None, fix=_history(**settings)[-1])
+    url.update(**settings, step=None, explain=None, fix=_history(**settings)[-1])
     go(0)
 
 

@@ -9,13 +9,14 @@ from streamlit.delta_generator import DeltaGenerator
 
 from synsem import formats
 from synsem.errors import InputError
-from synsem.ui import components, corpora, models, page, picker, presentation
+from synsem.ui import components, corpora, models, page, picker, presentation, url
 from synsem.ui.components import Note
 from synsem.ui.corpora import Corpus
 from synsem.ui.debugger import charts, place
 from synsem.ui.debugger.derivation import Derivation, Follow, Request, derivation, why_no_oracle
 from synsem.ui.debugger.downloads import show_downloads
 from synsem.ui.debugger.notes import notes_on
+from synsem.ui.errors.wording import explain_step
 from synsem.ui.text import message, show_error
 
 TABS = (components.TABLE_TAB, "Confidence", "Composition")
@@ -60,6 +61,9 @@ def show_debugger(tools: DeltaGenerator) -> None:
         notes.append(
             Note(f"The corrections do not fit this parse: {error.cause}", "wrong", {"clear": "Clear"})
         )
+    if shown.gold and "explain" in st.query_params and not shown.request.corrections:
+        explanation = explain_step(shown.trace, shown.gold, url.number("explain", 0))
+        notes += [Note(explanation, "wrong")] if explanation else []
     with tools:
         show_downloads(shown)
         presentation.start_button()
