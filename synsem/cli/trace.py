@@ -6,7 +6,7 @@ import typer
 from synsem import formats
 from synsem.cli import options
 from synsem.sentence import Sentence
-from synsem.transitions import System, Trace, TransitionSet, derive
+from synsem.transitions import System, Trace, TransitionSet, derive, why_no_oracle
 
 
 def register(app: typer.Typer) -> None:
@@ -69,6 +69,8 @@ def trace(
 
 
 def _oracle_trace(gold: Sentence, transitions: TransitionSet) -> Trace:
+    if reason := why_no_oracle(gold):
+        raise gold.error(f"the oracle cannot derive this sentence: {reason}")
     system = System.for_gold(gold, transitions)
     derivation = derive(gold, system)
     names = ["root", *gold.forms]

@@ -9,6 +9,7 @@ FOLDER = Path(__file__).with_name("web")
 
 DIAGRAM_SCRIPTS = ("dom.js", "diagram.js")
 STEPPER_SCRIPTS = (*DIAGRAM_SCRIPTS, "stacks.js", "choices.js", "table.js", "controls.js", "stepper.js")
+STEPPER_STYLES = ("stepper.css", "controls.css", "panels.css", "choices.css", "table.css")
 
 
 @cache
@@ -32,4 +33,4 @@ def stepper_script() -> str:
 
 
 def stepper_style() -> str:
-    return diagram_style() + read("stepper.css") + read("panels.css")
+    return diagram_style() + "".join(map(read, STEPPER_STYLES))

@@ -80,7 +80,7 @@ def lay_out(widths: Mapping[int, float], arcs: Sequence[DrawnArc]) -> Layout:
 
 def _ports(spans: Mapping[int, list[int]], arcs: Sequence[DrawnArc]) -> dict[int, list[_Port]]:
     """The left and right port of each arc. On a word: arcs from the left, self arcs, arcs to the right."""
-    ends = defaultdict(list)
+    ends: dict[int, list[tuple[int, int, int, int]]] = defaultdict(list)  # sort keys that end in the arc
     for number, (left, right) in spans.items():
         if left == right:
             ends[left] += [(1, number, 0, number), (1, number, 1, number)]

@@ -30,7 +30,7 @@ def test_a_model_adds_probabilities(synsem):
 def test_a_cycle_can_be_drawn_but_not_derived(synsem):
     assert synsem("draw", "-", stdin=CYCLE).out.count('class="arc syntax"') == 2
     refusal = synsem("trace", "-", "--oracle", stdin=CYCLE)
-    assert refusal.code == 2 and refusal.err.startswith("<stdin>:1: the heads of words 1, 2 form a cycle")
+    assert refusal.code == 2 and refusal.err.startswith("<stdin>:1:") and "1, 2 form a cycle" in refusal.err
 
 
 def test_the_oracle_needs_a_gold_parse(synsem):

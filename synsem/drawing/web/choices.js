@@ -9,7 +9,11 @@ function actionText(group, label) {
 function chance(choices, probability) {
   if (!choices.scored) return null;
   if (probability !== null) return h("span.chance", {}, percent(probability));
-  return h("span.chance.unknown", { title: "The model does not know this action, so it has no probability" }, "unknown");
+  return h(
+    "span.chance.unknown",
+    { title: "The model does not know this action, so it has no probability" },
+    "unknown",
+  );
 }
 
 function costOf(group, label) {
@@ -63,7 +67,9 @@ function mountChoices(parent, options) {
     const labels = group.labels ?? [];
     const marked = ([label]) => [taken, choices.oracle].includes(actionText(group, label));
     const room = BEST_LABELS - labels.filter(marked).length;
-    const spare = labels.filter((entry) => !marked(entry) && (entry[1] >= 0.001 || labels.length <= BEST_LABELS));
+    const spare = labels.filter(
+      (entry) => !marked(entry) && (entry[1] >= 0.001 || labels.length <= BEST_LABELS),
+    );
     const best = labels.filter((entry) => marked(entry) || spare.slice(0, room).includes(entry));
     const more = labels.length - best.length;
     const moreText = !more ? "other…" : best.length ? `+${more}` : `${more} label${more > 1 ? "s" : ""}`;
@@ -72,12 +78,18 @@ function mountChoices(parent, options) {
     const cost = (isTaken && costOf(group, taken.slice(group.name.length + 1, -1))) || group.costs?.[0];
     const hint = group.labels ? "Choose a label" : "Take this action";
     const isRoomy = choices.groups.length <= 4 && Boolean(group.labels);
-    const says = Boolean(cost?.says) && h(`span.gives-up.${isRoomy ? "below" : ""}`, { title: costText(cost) }, cost.says);
+    const says =
+      Boolean(cost?.says) &&
+      h(`span.gives-up.${isRoomy ? "below" : ""}`, { title: costText(cost) }, cost.says);
     const row = h(
       `.choice.${sideOf(group.name)}.${isTaken ? "taken" : ""}`,
       { "data-transition": group.name },
       h("span.pointer", { title: isTaken && "The next step takes this action" }, isTaken ? "▶" : ""),
-      h("button.name", { title: options.onChoose && `${hint} (${index + 1})`, onclick: () => activate(group) }, group.name),
+      h(
+        "button.name",
+        { title: options.onChoose && `${hint} (${index + 1})`, onclick: () => activate(group) },
+        group.name,
+      ),
       choices.scored && h("span.bar", {}, h("i", { style: `width:${100 * (group.probability ?? 0)}%` })),
       chance(choices, group.probability),
       h(
@@ -104,8 +116,14 @@ function mountChoices(parent, options) {
       const same = ([label]) => label.toLowerCase() === typed.toLowerCase();
       const matches = group.labels.filter(([label]) => label.toLowerCase().includes(typed.toLowerCase()));
       matches.sort((a, b) => same(b) - same(a));
-      if (options.freeLabels && typed && !matches.some(([label]) => label === typed)) matches.push([typed, null]);
-      fill(list, matches.map((entry) => h("span.entry", {}, labelButton(group, entry), costView(costOf(group, entry[0])))));
+      if (options.freeLabels && typed && !matches.some(([label]) => label === typed))
+        matches.push([typed, null]);
+      fill(
+        list,
+        matches.map((entry) =>
+          h("span.entry", {}, labelButton(group, entry), costView(costOf(group, entry[0]))),
+        ),
+      );
     };
     const close = () => {
       opened = null;
@@ -123,11 +141,21 @@ function mountChoices(parent, options) {
   }
 
   function forbiddenRow([name, reason]) {
-    return h(`.forbidden.${sideOf(name)}`, { "data-transition": name }, h("span.name", {}, name), h("span", {}, reason));
+    return h(
+      `.forbidden.${sideOf(name)}`,
+      { "data-transition": name },
+      h("span.name", {}, name),
+      h("span", {}, reason),
+    );
   }
 
   function render() {
-    if (!choices) return fill(panel, h("header", {}, h("b", {}, "Next action")), h(".rows", {}, h(".empty", {}, waitingText)));
+    if (!choices)
+      return fill(
+        panel,
+        h("header", {}, h("b", {}, "Next action")),
+        h(".rows", {}, h(".empty", {}, waitingText)),
+      );
     if (opened) return fill(panel, labelList(opened));
     const toggle = () => {
       showForbidden = !showForbidden;
@@ -142,7 +170,11 @@ function mountChoices(parent, options) {
         {},
         h("b", {}, showForbidden ? "Not allowed" : "Next action"),
         choices.forbidden.length > 0 &&
-          h("button.link", { onclick: toggle }, showForbidden ? "‹ Back" : `${choices.forbidden.length} not allowed, and why`),
+          h(
+            "button.link",
+            { onclick: toggle },
+            showForbidden ? "‹ Back" : `${choices.forbidden.length} not allowed, and why`,
+          ),
         hasCosts && h("span.aside", { title: "How many gold arcs the action puts out of reach" }, "cost"),
       ),
       h(".rows", {}, showForbidden ? choices.forbidden.map(forbiddenRow) : choices.groups.map(groupRow)),

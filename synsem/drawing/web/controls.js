@@ -51,13 +51,22 @@ function mountControls(parent, go) {
     buttons[name] = h(`button.icon.${name}`, { title, "aria-label": title, onclick });
     setIcon(buttons[name], name);
   }
-  const toDisagreement = jump(() => frames.disagreements?.find((at) => at > step) ?? frames.disagreements?.[0] ?? step);
-  const slider = h("input", { type: "range", min: 0, "aria-label": "Step", oninput: jump(() => Number(slider.value)) });
+  const toDisagreement = jump(
+    () => frames.disagreements?.find((at) => at > step) ?? frames.disagreements?.[0] ?? step,
+  );
+  const slider = h("input", {
+    type: "range",
+    min: 0,
+    "aria-label": "Step",
+    oninput: jump(() => Number(slider.value)),
+  });
   const ticks = h(".ticks");
   const counter = h("span.counter");
   const phase = h("span.phase");
   const differ = h("button.plain.differ", { onclick: toDisagreement });
-  parent.append(h(".controls", {}, Object.values(buttons), h(".track", {}, ticks, slider), counter, phase, differ));
+  parent.append(
+    h(".controls", {}, Object.values(buttons), h(".track", {}, ticks, slider), counter, phase, differ),
+  );
 
   function load(newFrames) {
     frames = newFrames;
@@ -68,8 +77,13 @@ function mountControls(parent, go) {
     differ.disabled = !places?.length;
     differ.textContent = places?.length ? `≠ Next disagreement (${places.length})` : "Model and oracle agree";
     differ.title = "Go to the next step where the model and the oracle differ (D)";
-    const spots = new Set((places ?? []).map((at) => last() > 200 ? Math.round((100 * at) / last()) : (100 * at) / last()));
-    fill(ticks, [...spots].map((spot) => h("i", { style: `left:${spot}%` })));
+    const spots = new Set(
+      (places ?? []).map((at) => (last() > 200 ? Math.round((100 * at) / last()) : (100 * at) / last())),
+    );
+    fill(
+      ticks,
+      [...spots].map((spot) => h("i", { style: `left:${spot}%` })),
+    );
   }
 
   function show(newStep) {

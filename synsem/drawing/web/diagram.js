@@ -17,7 +17,9 @@ function mountDiagram(parent, options = {}) {
     if (!svg || !box.offsetWidth) return;
     const { width, height } = svg.viewBox.baseVal;
     const across = (box.offsetWidth - 4) / width;
-    const down = options.fillHeight ? (box.offsetHeight - (across < SMALLEST_SCALE ? 14 : 4)) / height : Infinity;
+    const down = options.fillHeight
+      ? (box.offsetHeight - (across < SMALLEST_SCALE ? 14 : 4)) / height
+      : Infinity;
     // A sentence that has to scroll sideways anyway may as well be drawn at full size.
     const wanted = Math.min(across < SMALLEST_SCALE ? 1 : across, down, options.largestScale ?? 1.15);
     const scale = Math.max(wanted, SMALLEST_SCALE);
@@ -43,9 +45,15 @@ function mountDiagram(parent, options = {}) {
     const whole = svg.getBoundingClientRect();
     extents ??= [...svg.children].map((part) => {
       const { left, right, width } = part.getBoundingClientRect();
-      return { part, from: width ? (left - whole.left) / whole.width : 0, to: width ? (right - whole.left) / whole.width : 1 };
+      return {
+        part,
+        from: width ? (left - whole.left) / whole.width : 0,
+        to: width ? (right - whole.left) / whole.width : 1,
+      };
     });
-    const [first, last] = [-1, 2].map((screens) => (box.scrollLeft + screens * box.offsetWidth) / whole.width);
+    const [first, last] = [-1, 2].map(
+      (screens) => (box.scrollLeft + screens * box.offsetWidth) / whole.width,
+    );
     for (const { part, from, to } of extents) {
       const display = to < first || from > last ? "none" : "";
       if (part.style.display !== display) part.style.display = display;
@@ -76,7 +84,11 @@ function mountDiagram(parent, options = {}) {
 /** Returns a function that makes a derivation's diagram look as it does at one step. */
 function stepPainter(svg, frames) {
   const words = new Map([...svg.querySelectorAll(".word")].map((word) => [Number(word.dataset.word), word]));
-  const timed = [...svg.querySelectorAll(".arc[data-step]")].map((arc) => [arc, +arc.dataset.step, arc.dataset.until]);
+  const timed = [...svg.querySelectorAll(".arc[data-step]")].map((arc) => [
+    arc,
+    +arc.dataset.step,
+    arc.dataset.until,
+  ]);
   for (const [word, step] of Object.entries(frames.senseSteps)) {
     const sense = words.get(Number(word)).querySelector(".sense");
     if (sense) timed.push([sense, step]);

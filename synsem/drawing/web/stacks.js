@@ -8,7 +8,8 @@ const MOST_CHIPS = 8;
 /** The items of a stack from its top cell down, at most `limit` of them. */
 function stackItems(frames, cell, limit) {
   const items = [];
-  for (; frames.cells[cell] && items.length < limit; cell = frames.cells[cell][1]) items.push(frames.cells[cell][0]);
+  for (; frames.cells[cell] && items.length < limit; cell = frames.cells[cell][1])
+    items.push(frames.cells[cell][0]);
   return items;
 }
 
@@ -19,7 +20,7 @@ function stackDepth(frames, cell) {
 /** What an item has taken in, newest first. */
 function compositions(frames, item) {
   const parts = [];
-  for (let record = frames.items[item]; record.length > 1 && parts.length < MOST_CHIPS; ) {
+  for (let record = frames.items[item]; record.length > 1 && parts.length < MOST_CHIPS;) {
     const [, head, action, label, dependent] = record;
     parts.push({ action, label, dependent: dependent === null ? null : frames.words[dependent] });
     record = frames.items[head];
@@ -72,7 +73,13 @@ function stackViews(frames, step, onItem, picked) {
         STACK_TITLES[name],
         h("span.aside", {}, name === "B" ? "front first" : "top first"),
       ),
-      h(".rows", {}, views, !items.length && h(".empty", {}, "empty"), hidden > 0 && h(".empty", {}, `${hidden} more`)),
+      h(
+        ".rows",
+        {},
+        views,
+        !items.length && h(".empty", {}, "empty"),
+        hidden > 0 && h(".empty", {}, `${hidden} more`),
+      ),
     );
   });
 }

@@ -29,7 +29,18 @@ function mountStepper(parent, options = {}) {
   const stacks = h(".stacks");
   const panels = h(".panels", {}, stacks);
   const tabBar = h("nav.tabs", { hidden: !tabs.length });
-  const stepper = { element, step: 0, tab: tabs[0], item: null, frames: null, show, go, setNotes, openTab, destroy };
+  const stepper = {
+    element,
+    step: 0,
+    tab: tabs[0],
+    item: null,
+    frames: null,
+    show,
+    go,
+    setNotes,
+    openTab,
+    destroy,
+  };
   let paint, settling;
 
   const controls = mountControls(stage, go);
@@ -71,9 +82,14 @@ function mountStepper(parent, options = {}) {
     const { action, says, phase } = frames.steps[step];
     const front = paint(step, frames);
     controls.show(step);
-    fill(narration, h(`b.name.${action && sideOf(action)}`, {}, action || "Start"), h("span", { title: says }, says));
+    fill(
+      narration,
+      h(`b.name.${action && sideOf(action)}`, {}, action || "Start"),
+      h("span", { title: says }, says),
+    );
     fill(stacks, stackViews(frames, step, options.onItem && pickItem, stepper.item));
-    const instead = phase === "finished" ? "None: the parse is finished." : (options.withoutChoices ?? "Working them out…");
+    const instead =
+      phase === "finished" ? "None: the parse is finished." : (options.withoutChoices ?? "Working them out…");
     choices.show(frames.choices?.[step], frames.steps[step + 1]?.action, instead);
     if (stepper.tab === TABLE_TAB) table.show(frames, step, false);
     diagram.reveal(front);
@@ -99,7 +115,8 @@ function mountStepper(parent, options = {}) {
   }
 
   function showTabs() {
-    const button = (name) => h("button", { "aria-pressed": `${name === stepper.tab}`, onclick: () => openTab(name) }, name);
+    const button = (name) =>
+      h("button", { "aria-pressed": `${name === stepper.tab}`, onclick: () => openTab(name) }, name);
     fill(tabBar, tabs.map(button), h("span.aside", {}, "← → step · Home, End · Space plays"));
     table.box.hidden = stepper.tab !== TABLE_TAB;
     if (!table.box.hidden) table.show(stepper.frames, stepper.step, true);
@@ -107,9 +124,15 @@ function mountStepper(parent, options = {}) {
 
   /** Lines above the diagram: [{text, kind: "info" | "notice" | "wrong" | "right", buttons: {id: label}}]. */
   function setNotes(lines) {
-    const button = ([id, label]) => h("button.link", { onclick: () => options.onButton?.(id, stepper.step) }, label);
+    const button = ([id, label]) =>
+      h("button.link", { onclick: () => options.onButton?.(id, stepper.step) }, label);
     const line = ({ text, kind, buttons }) =>
-      h(`.note.${kind ?? "info"}`, { role: "status" }, h("span", {}, text), Object.entries(buttons ?? {}).map(button));
+      h(
+        `.note.${kind ?? "info"}`,
+        { role: "status" },
+        h("span", {}, text),
+        Object.entries(buttons ?? {}).map(button),
+      );
     fill(notes, lines.map(line));
   }
 

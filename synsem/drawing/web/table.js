@@ -22,9 +22,15 @@ function mountTable(parent, go) {
       "tr",
       { "data-row": step, onclick: () => go(step) },
       h("td.number", {}, String(step)),
-      h(`td.name.${sideOf(action)}`, {}, action, frames.disagreements?.includes(step - 1) && h("span.differs", {}, "≠")),
+      h(
+        `td.name.${sideOf(action)}`,
+        {},
+        action,
+        frames.disagreements?.includes(step - 1) && h("span.differs", {}, "≠"),
+      ),
       frames.stacks.map((name, index) => stackCell(frames, name, tops[index])),
-      frames.probabilities && h("td.number", {}, step === 0 ? "" : probability === null ? "unknown" : percent(probability)),
+      frames.probabilities &&
+        h("td.number", {}, step === 0 ? "" : probability === null ? "unknown" : percent(probability)),
     );
   }
 
@@ -35,7 +41,20 @@ function mountTable(parent, go) {
     fill(
       box,
       first > 0 && h("button.link", { onclick: () => go(first - 1) }, "Earlier steps"),
-      h("table", {}, h("thead", {}, h("tr", {}, headings.map((text) => h("th", {}, text)))), h("tbody", {}, rows)),
+      h(
+        "table",
+        {},
+        h(
+          "thead",
+          {},
+          h(
+            "tr",
+            {},
+            headings.map((text) => h("th", {}, text)),
+          ),
+        ),
+        h("tbody", {}, rows),
+      ),
       end < frames.steps.length && h("button.link", { onclick: () => go(end) }, "Later steps"),
     );
     shown = { frames, first };
@@ -50,7 +69,8 @@ function mountTable(parent, go) {
     current?.setAttribute("aria-current", "step");
     if (!current || !settled) return;
     const offset = current.offsetTop - box.scrollTop;
-    if (offset < 0 || offset > box.clientHeight - 30) box.scrollTop = current.offsetTop - box.clientHeight / 2;
+    if (offset < 0 || offset > box.clientHeight - 30)
+      box.scrollTop = current.offsetTop - box.clientHeight / 2;
   }
 
   return { box, show };

@@ -11,7 +11,7 @@ from synsem.drawing import arcs_of, choices_at, frames
 from synsem.drawing.choices import Choices, rounded
 from synsem.drawing.frames import Frames
 from synsem.scoring import same_sense
-from synsem.sentence import BLANK, Sentence
+from synsem.sentence import Sentence
 from synsem.transitions import (
     Action,
     IllegalAction,
@@ -22,6 +22,7 @@ from synsem.transitions import (
     Transition,
     TransitionSet,
     oracle_trace,
+    why_no_oracle,
 )
 from synsem.transitions.actions import DEPENDENCY_TRANSITIONS, ROLE_TRANSITIONS
 from synsem.ui.corpora import Corpus
@@ -200,15 +201,6 @@ def derivation(request: Request) -> Derivation:
     else:
         trace = _with_scores(oracle_trace(request.sentence, _oracle_system(request)), request)
     return Derivation(request, trace, trace)
-
-
-def why_no_oracle(sentence: Sentence) -> str | None:
-    if sentence.has_syntax:
-        return next(
-            (f"its tree is not well formed: {problem.cause}" for problem in sentence.tree_problems()), None
-        )
-    is_annotated = sentence.roles or any(sense != BLANK for sense in sentence.senses.values())
-    return None if is_annotated else "it has no gold parse"
 
 
 def shares_scheme(request: Request) -> bool:

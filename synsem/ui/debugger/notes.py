@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 from synsem.drawing import arcs_of
 from synsem.drawing.narration import describe
 from synsem.sentence import Arc
+from synsem.transitions import why_no_oracle
 from synsem.ui.components import Note
 from synsem.ui.corpora import FIGURE_1, Corpus
-from synsem.ui.debugger.derivation import Derivation, foreign_labels, has_layers_of, why_no_oracle
+from synsem.ui.debugger.derivation import Derivation, foreign_labels, has_layers_of
 from synsem.ui.text import counted
 
 if TYPE_CHECKING:

@@ -9,11 +9,12 @@ from streamlit.delta_generator import DeltaGenerator
 
 from synsem import formats
 from synsem.errors import InputError
+from synsem.transitions import why_no_oracle
 from synsem.ui import components, corpora, models, page, picker, presentation, url
 from synsem.ui.components import Note
 from synsem.ui.corpora import Corpus
 from synsem.ui.debugger import charts, place
-from synsem.ui.debugger.derivation import Derivation, Follow, Request, derivation, why_no_oracle
+from synsem.ui.debugger.derivation import Derivation, Follow, Request, derivation
 from synsem.ui.debugger.downloads import show_downloads
 from synsem.ui.debugger.notes import notes_on
 from synsem.ui.errors.wording import explain_step

@@ -6,7 +6,8 @@ function mountIn(parentElement, options) {
   const link = {};
   const stepper = mountStepper(parentElement, {
     ...options,
-    onChoose: options.choose && ((step, action) => link.component.setTriggerValue("chosen", { step, action })),
+    onChoose:
+      options.choose && ((step, action) => link.component.setTriggerValue("chosen", { step, action })),
     onButton: (id, step) => link.component.setTriggerValue("pressed", { id, step }),
     onItem: options.itemTab && (() => stepper.openTab(options.itemTab)),
     onTab() {
@@ -40,7 +41,10 @@ function keepInUrl(step) {
 }
 
 export default function (component) {
-  const { data: [data], parentElement } = component;
+  const {
+    data: [data],
+    parentElement,
+  } = component;
   let link = mounted.get(parentElement);
   if (link?.options !== JSON.stringify(data.options)) {
     link?.stepper.destroy();
