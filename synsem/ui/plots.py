@@ -1,6 +1,6 @@
 """Plotly charts in one style. Figures are plain dictionaries, which are far quicker to build."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from typing import Any
 
@@ -14,6 +14,12 @@ Spec = dict[str, Any]
 def plot_text(text: object) -> str:
     """Users' text for a tick or a tooltip: Plotly reads HTML tags, and %{...} in templates."""
     return escape(str(text), quote=False).replace("%", "&#37;")
+
+
+def bar_colours(colour: str, are_strong: Iterable[bool]) -> list[str]:
+    """A colour of the palette for each bar, faded or not. A list of opacities would break clicks."""
+    red, green, blue = bytes.fromhex(colours()[colour][1:])
+    return [f"rgba({red},{green},{blue},{0.9 if is_strong else 0.3})" for is_strong in are_strong]
 
 
 def show_chart(

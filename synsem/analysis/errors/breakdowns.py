@@ -1,7 +1,6 @@
 """Scores by group, and what is confused with what."""
 
 from collections.abc import Callable
-from functools import partial
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -75,13 +74,19 @@ def confused(analysis: Analysis, of: Kind | Literal["action"]) -> Confused:
         mistakes = analysis.mistakes
         return Confused(mistakes, mistakes.right_action.array, mistakes.action.array)
     errors = analysis.errors[analysis.errors.layer == of]
-    name = partial(_label_name, is_sense=of == "sense", absent=NONE)
-    return Confused(errors, renamed(errors.gold_label.array, name), renamed(errors.label.array, name))
+    return Confused(errors, label_groups(errors, "gold"), label_groups(errors, "predicted"))
 
 
-def renamed(values: pd.Categorical, name: Callable[[str], str | None]) -> pd.Categorical:
-    """The values under new names, which several may share. None leaves a value out."""
-    codes, names = pd.factorize(np.array([name(each) for each in values.categories] + [None], object))
+def label_groups(arcs: pd.DataFrame, side: Side) -> pd.Categorical:
+    """The labels of one layer's arcs. Senses are grouped as they are scored: by what follows the lemma."""
+    is_sense = len(arcs) > 0 and arcs.layer.iloc[0] == "sense"
+    labels = arcs.gold_label if side == "gold" else arcs.label
+    return renamed(labels.array, lambda it: NONE if not it else sense_key(it).zfill(2) if is_sense else it)
+
+
+def renamed(values: pd.Categorical, name: Callable[[str], str]) -> pd.Categorical:
+    """The values under new names, which several may share."""
+    codes, names = pd.factorize(np.array([name(each) for each in values.categories.tolist()], object))
     return pd.Categorical.from_codes(codes[values.codes], pd.Index(names, dtype="str"))
 
 
@@ -89,9 +94,7 @@ def _groups(analysis: Analysis, arcs: pd.DataFrame, by: By, side: Side) -> pd.Ca
     """Each arc's group on one side, and none where that side lacks the arc."""
     heads = (arcs.gold_head if side == "gold" else arcs["head"]).to_numpy()
     if by == "label":
-        is_sense = len(arcs) > 0 and arcs.layer.iloc[0] == "sense"
-        labels = arcs.gold_label if side == "gold" else arcs.label
-        groups = renamed(labels.array, partial(_label_name, is_sense=is_sense, absent=None))
+        groups = label_groups(arcs, side)
     elif by == "arc length":
         lengths = np.abs(heads - arcs.word.to_numpy())
         groups = _binned(np.where(heads == ROOT, -1, lengths), ARC_LENGTHS, {-1: "root", 0: "self"})
@@ -108,11 +111,6 @@ def _binned(values: np.ndarray, starts: tuple[int, ...], lowest: dict[int, str])
     names = [f"{first}–{after - 1}" if after > first + 1 else str(first) for first, after in pairwise(starts)]
     codes = np.searchsorted([*lowest, *starts], values, side="right") - 1
     return pd.Categorical.from_codes(codes, [*lowest.values(), *names, f"{starts[-1]}+"])
-
-
-def _label_name(label: str, is_sense: bool, absent: str | None) -> str | None:
-    """Senses are grouped as they are scored: by what follows the lemma."""
-    return absent if not label else sense_key(label).zfill(2) if is_sense else label
 
 
 def _tally(groups: pd.Categorical) -> pd.Series:

@@ -9,6 +9,7 @@ export default function ({ data: [data], parentElement, setTriggerValue }) {
     largestScale: data.largestScale,
   });
   holder.diagram.box.style.maxHeight = data.maxHeight;
-  holder.diagram.show(data.svg);
+  const highlighted = holder.diagram.show(data.svg).querySelector(".word.highlight");
+  if (highlighted) requestAnimationFrame(() => holder.diagram.reveal(highlighted));
   return holder.diagram.destroy;
 }

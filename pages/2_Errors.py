@@ -1,0 +1,5 @@
+from synsem.ui.errors.view import show_errors
+from synsem.ui.page import page
+
+with page("Errors") as tools:
+    show_errors(tools)

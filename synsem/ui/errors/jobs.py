@@ -1,0 +1,80 @@
+"""Long work in the background, with its progress and its results so far on the page."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+import streamlit as st
+
+Result = TypeVar("Result")
+
+QUICK_S = 0.4  # work that ends this soon is simply waited for, and drawing a page takes less
+UNWATCHED_S = 5  # then work pauses until a page asks for it again
+ABANDONED_S = 900  # then its thread ends
+
+
+class _Abandoned(Exception):
+    pass
+
+
+class Job(Generic[Result]):
+    """`work(job)` calls `job.report` often, may set `job.result` early, and returns the final result."""
+
+    def __init__(self, work: Callable[["Job[Result]"], Result]) -> None:
+        self.result: Result | None = None
+        self.progress = 0.0
+        self.finished = threading.Event()
+        self._work: Callable[[Job[Result]], Result] | None = work
+        self._error: Exception | None = None
+        self._watched = self._drawn = 0.0
+        self._running = threading.Lock()
+
+    def latest(self, doing: str) -> Result | None:
+        """The result so far. While the work goes on, this shows a bar and reruns the page on any news."""
+        if self._watch():
+            self.finished.wait(QUICK_S)
+        was_finished, result = self.finished.is_set(), self.result
+        if self._error:
+            raise self._error.with_traceback(None)
+        if not was_finished:
+            if result is not None:
+                self._drawn = time.monotonic()
+            _show_progress(self, doing, id(result))
+        return result
+
+    def report(self, progress: float) -> None:
+        """Also where the work gives way, since Python's threads share one core."""
+        self.progress = progress
+        while (now := time.monotonic()) < self._drawn + QUICK_S or now > self._watched + UNWATCHED_S:
+            if now > self._watched + ABANDONED_S:
+                raise _Abandoned
+            time.sleep(0.1)
+
+    def _watch(self) -> bool:
+        """Keep the work going. Returns whether that took starting it."""
+        self._watched = time.monotonic()
+        is_starting = self._running.acquire(blocking=False)
+        if is_starting:
+            threading.Thread(target=self._run, name="synsem-analysis", daemon=True).start()
+        return is_starting
+
+    def _run(self) -> None:
+        assert self._work
+        try:
+            self.result = self._work(self)
+        except _Abandoned:
+            self._running.release()
+            return
+        except Exception as error:  # raised again in the page
+            self._error = error
+        self._work = None
+        self.finished.set()
+
+
+@st.fragment(run_every=0.25)
+def _show_progress(job: Job, doing: str, shown: int) -> None:
+    job._watch()
+    if job.finished.is_set() or id(job.result) != shown:
+        st.rerun()
+    st.progress(job.progress, f"{doing}: {job.progress:.0%}")

@@ -1,0 +1,68 @@
+"""Controls whose values live in the URL, so that every view has an address."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+import streamlit as st
+
+from synsem.ui import picker, url
+
+Value = TypeVar("Value")
+
+
+def go(**changes: object) -> None:
+    """Any change but a move from hit to hit starts a new list of hits."""
+    url.update(**{"corpus": st.session_state.get("last_corpus"), "hit": None, "pick": None, **changes})
+
+
+def picked() -> list[str]:
+    """What names the clicked bar or cell."""
+    return st.query_params.get_all("pick")
+
+
+def go_to_hit(number: int) -> None:
+    go(pick=picked(), hit=number)
+
+
+def switch(parameter: str, choices: Mapping[str, Value], label: str) -> Value:
+    """Buttons for the choices, by name. The first is the default."""
+    key = f"errors-{parameter}"
+    st.session_state[key] = name = _current(parameter, choices)
+    st.segmented_control(
+        label,
+        list(choices),
+        key=key,
+        required=True,
+        on_change=lambda: go(**{parameter: _slug(st.session_state[key])}),
+        label_visibility="collapsed",
+    )
+    return choices[name]
+
+
+def menu(parameter: str, choices: Mapping[str, Value], label: str, **options: object) -> Value:
+    name = _current(parameter, choices)
+    picker.select(
+        label, list(choices), name, lambda it: go(**{parameter: _slug(it)}), key=parameter, **options
+    )
+    return choices[name]
+
+
+def text(parameter: str, label: str, example: str) -> str | None:
+    key = f"errors-{parameter}"
+    st.session_state[key] = value = st.query_params.get(parameter, "")
+    st.text_input(
+        label,
+        key=key,
+        placeholder=example,
+        on_change=lambda: go(**{parameter: st.session_state[key] or None}),
+    )
+    return value.strip() or None
+
+
+def _current(parameter: str, choices: Mapping[str, object]) -> str:
+    wanted = st.query_params.get(parameter)
+    return next((name for name in choices if _slug(name) == wanted), next(iter(choices)))
+
+
+def _slug(name: str) -> str:
+    return name.lower().replace(" ", "-")
