@@ -1,9 +1,8 @@
 """A Hugging Face encoder that gives each word a vector, for the `accurate` preset."""
 
 from types import ModuleType
-from typing import Any
+from typing import Any, Self
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -11,9 +10,12 @@ from synsem.errors import InputError
 from synsem.model.inputs import Inputs
 from synsem.model.layers import PRODUCT_TYPE
 
-MOST_PIECES = 6  # of a word: a long URL would otherwise pad a whole batch
+MOST_PIECES = 6  # of a word: the rest of a long URL adds nothing
 WINDOW = 400  # pieces; a longer sentence is read in parts
-PIECES_AT_ONCE = 2048
+LINE, PIECES_AT_ONCE = 64, 2048
+NO_WORD = -1
+
+Window = list[tuple[int, int]]  # pieces, each with the row of its word
 
 
 def _transformers() -> ModuleType:
@@ -47,49 +49,72 @@ class Transformer(nn.Module):
         from tokenizers import Tokenizer
 
         self.encoder = library.AutoModel.from_config(
-            library.AutoConfig.for_model(**configuration), trust_remote_code=False
+            library.AutoConfig.for_model(**configuration),
+            trust_remote_code=False,
+            attn_implementation="eager",
         )
-        self.encoder.get_input_embeddings().requires_grad_(False)  # a treebank would move too few of them
+        # The lowest third learns little from a treebank, and leaving it fixed saves a third of the time.
+        for name, parameter in self.encoder.named_parameters():
+            layer = next((int(part) for part in name.split(".") if part.isdigit()), -1)
+            parameter.requires_grad_(layer >= self.encoder.config.num_hidden_layers // 3)
         self.size: int = self.encoder.config.hidden_size
         self.window = min(WINDOW, self.encoder.config.max_position_embeddings - 4)
+        # RoBERTa and its kin count positions from after the padding token.
+        self.first_place = getattr(self.encoder.embeddings, "padding_idx", -1) + 1
         self.tokeniser = Tokenizer.from_str(tokeniser)
         self.tokeniser.no_padding()
         self.tokeniser.no_truncation()
         self.opening, *_, self.closing = self.tokeniser.encode("a").ids
         self.reduced_precision = True
 
+    def train(self, mode: bool = True) -> Self:
+        """Its own dropout stays off: on a CPU it is slow, and a few epochs do not need it."""
+        return super().train(False)
+
     def forward(self, inputs: Inputs) -> Tensor:
         """The mean over each word's pieces. Root gets the token that closes the sentence."""
-        windows = sorted(self._windows(inputs), key=len, reverse=True)
-        device = self.encoder.device
+        packed, device = _pack(self._windows(inputs)), self.encoder.device
         totals, counts = torch.zeros(len(inputs.forms) + 1, self.size), torch.zeros(len(inputs.forms) + 1)
-        while windows:
-            group_size = max(1, PIECES_AT_ONCE // len(windows[0]))
-            group, windows = windows[:group_size], windows[group_size:]
-            padding = (self.encoder.config.pad_token_id or 0, len(inputs.forms), False)
-            table = np.array([window + [padding] * (len(group[0]) - len(window)) for window in group])
-            pieces, rows, present = torch.from_numpy(table).unbind(2)
-            reduced = self.reduced_precision and (device.type == "cuda" or torch.bfloat16 == PRODUCT_TYPE)
-            with torch.autocast(device.type, torch.bfloat16, enabled=reduced):
-                vectors = self.encoder(input_ids=pieces.to(device), attention_mask=present.to(device))[0]
-            totals = totals.index_add(0, rows.flatten(), vectors.flatten(0, 1).float().cpu())
-            counts += rows.flatten().bincount(minlength=len(counts))
+        reduced = self.reduced_precision and (device.type == "cuda" or torch.bfloat16 == PRODUCT_TYPE)
+        with torch.autocast(device.type, torch.bfloat16, enabled=reduced):
+            for part in packed.split(PIECES_AT_ONCE // packed.shape[1]):
+                pieces, rows, places, windows = part.to(device).unbind(2)
+                same_window = (windows[:, :, None] == windows[:, None, :])[:, None]
+                mask = torch.where(same_window, 0.0, -1e4)
+                vectors = self.encoder(
+                    input_ids=pieces, attention_mask=mask, position_ids=places + self.first_place
+                )[0]
+                rows = rows.flatten().cpu() % len(counts)
+                totals = totals.index_add(0, rows, vectors.flatten(0, 1).float().cpu())
+                counts += rows.bincount(minlength=len(counts))
         return (totals / counts.clamp(min=1)[:, None])[:-1]
 
-    def _windows(self, inputs: Inputs) -> list[list[tuple[int, int, bool]]]:
-        """Each piece with the row of its word; a row past the last is no word's."""
-        forms, nobody = inputs.forms.tolist(), len(inputs.forms)
+    def _windows(self, inputs: Inputs) -> list[Window]:
+        forms, windows = inputs.forms.tolist(), []
         pieces = {
             form: self.tokeniser.encode(" " + form[:100], add_special_tokens=False).ids for form in set(forms)
         }
-        windows = []
         for start, end in zip(inputs.sentences.starts.tolist(), inputs.sentences.ends.tolist()):
             own = [
-                (piece, row, True)
-                for row in range(start, end - 1)
-                for piece in pieces[forms[row]][:MOST_PIECES]
+                (piece, row) for row in range(start, end - 1) for piece in pieces[forms[row]][:MOST_PIECES]
             ]
             for first in range(0, max(len(own), 1), self.window):
-                part = own[first : first + self.window]
-                windows.append([(self.opening, nobody, True), *part, (self.closing, end - 1, True)])
+                windows.append(
+                    [(self.opening, NO_WORD), *own[first : first + self.window], (self.closing, end - 1)]
+                )
         return windows
+
+
+def _pack(windows: list[Window]) -> Tensor:
+    """Several windows to a line, since padding costs as much as text: lines x places x 4 numbers.
+
+    The numbers are the piece, its word's row, its place in its window, and the window.
+    """
+    width = max(*map(len, windows), min(LINE, sum(map(len, windows))))
+    lines: list[list[tuple[int, int, int, int]]] = []
+    for number, window in enumerate(sorted(windows, key=len, reverse=True)):
+        line = next((line for line in lines if len(line) + len(window) <= width), None)
+        if line is None:
+            lines.append(line := [])
+        line += [(piece, row, place, number) for place, (piece, row) in enumerate(window)]
+    return torch.tensor([line + [(0, NO_WORD, 0, -1)] * (width - len(line)) for line in lines])

@@ -15,7 +15,7 @@ class Preset:
     hidden_words: float = 0.0  # the share of words made unknown, on top of the rare ones
     hidden_columns: float = 0.04  # how often a sentence loses each of its tag columns
     encoder: str | None = None  # a pretrained transformer, by name or folder
-    encoder_rate: float = 0.05  # its learning rate, as a share of the others'
+    encoder_rate: float = 0.06  # its learning rate, as a share of the others'
     bare_sentences: float = 0.0  # how often it loses them all, so that the model learns from words alone
 
 
@@ -60,7 +60,7 @@ PRESETS["accurate"] = replace(
     encoder="FacebookAI/roberta-base",
     epochs=6,
     learning_rate=2e-3,
-    batch_words=600,
+    batch_words=800,
     hidden_words=0.3,
 )
 
