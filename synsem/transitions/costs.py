@@ -80,18 +80,19 @@ class Costs:
 
     def missing(self, state: State) -> list[Goal]:
         """The goals that the best parse through this state does not meet."""
-        layers, met = self._layers_of(state), set()
-        for semantic in (False, True):
-            if state.system.has_roles if semantic else state.system.has_syntax:
-                layer = layers.roles if semantic else layers.tree
-                total, past = layer.base - layer.outlook(state), state
-                while past.previous and past.action:
-                    if past.action.transition.is_semantic == semantic:
-                        total -= layer.spent(past.previous, past.action)
-                    past = past.previous
-                met |= set(layer.weights.named(total))
-        unbuilt = {"dependency": not state.system.has_syntax}
-        met |= {g for g in self.goals if not g.present and unbuilt.get(g.kind, not state.system.has_roles)}
+        layers, system = self._layers_of(state), state.system
+        met: set[Goal] = set()
+        for semantic, is_built in ((False, system.has_syntax), (True, system.has_roles)):
+            if not is_built:
+                met |= {g for g in self.goals if not g.present and (g.kind != "dependency") == semantic}
+                continue
+            layer = layers.roles if semantic else layers.tree
+            total, past = layer.base - layer.outlook(state), state
+            while past.previous and past.action:
+                if past.action.transition.is_semantic == semantic:
+                    total -= layer.spent(past.previous, past.action)
+                past = past.previous
+            met |= set(layer.weights.named(total))
         return [goal for goal in self.goals if goal not in met]
 
     def _would_be_moved(self, state: State, action: Action) -> bool:

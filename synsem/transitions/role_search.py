@@ -4,13 +4,17 @@ Only the top two words of M are within reach of the front, by M-SWAP, and their 
 search need not try every action. Its moves are to give up one of the two, or to shift with either on top.
 """
 
+import threading
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from heapq import heappop, heappush
 from itertools import accumulate
 
-BOUND = 300_000  # words of M looked at, for one answer
+BOUND = 1_000_000  # words of M looked at, for one answer
+
+# Searches learn from one another, and several browser tabs may ask at once.
+_SEARCHING = threading.Lock()
 
 Node = tuple[int, tuple[int, ...]]  # the front, and the words on M that still have roles, top first
 
@@ -47,12 +51,13 @@ class RoleSearch:
 
     def least_loss(self, front: int, stack: Iterable[int]) -> int:
         """The weight that must be lost of the roles not yet out of reach. Raises BoundReached."""
-        self.work = 0
-        if len(self.from_empty) < len(self.turns):
-            for turn, following in zip(self.turns[-2::-1], self.turns[::-1]):
-                self.from_empty[turn] = self.from_empty[following]
-                self.from_empty[turn] = self._search((turn, ()))
-        return self._search(self._node(front, stack))
+        with _SEARCHING:
+            self.work = 0
+            if len(self.from_empty) < len(self.turns):
+                for turn, following in zip(self.turns[-2::-1], self.turns[::-1]):
+                    self.from_empty[turn] = self.from_empty[following]
+                    self.from_empty[turn] = self._search((turn, ()))
+            return self._search(self._node(front, stack))
 
     def _node(self, front: int, stack: Iterable[int]) -> Node:
         """Skip to the next word with roles, and take off M the words that are done with or about to be."""

@@ -52,6 +52,10 @@ def test_an_upload_with_every_kind_of_fault(page):
     rows = list(csv.DictReader(download.value.path().read_text(encoding="utf-8-sig").splitlines()))
     assert [row["cause"] for row in rows] == ["crossing roles", "malformed gold", "malformed gold"]
     assert rows[0]["text"].startswith("'=1+1")
+    expect(page.get_by_role("button", name="Fullscreen").last).to_be_attached()
+    expect(page.get_by_role("button", name="Download as CSV")).to_have_count(
+        0
+    )  # it would not escape the cell
 
     page.goto("/Oracle?corpus=faults&sentence=1")
     expect(page.locator(".st-key-oracle-diagram .form")).to_have_text(

@@ -25,8 +25,8 @@ def smallest_conflict(roles: Sequence[Arc]) -> Conflict | None:
     with suppress(BoundReached):
         if found := _first_conflict(spans):
             conflict = Conflict(tuple(sorted(by_span[span] for span in found)), smallest=False)
-            found = _smaller_conflict(spans, len(found)) or found
-            conflict = Conflict(tuple(sorted(by_span[span] for span in found)), smallest=True)
+            least = _smaller_conflict(spans, len(found)) or found
+            conflict = Conflict(tuple(sorted(by_span[span] for span in least)), smallest=True)
     return conflict
 
 

@@ -108,7 +108,7 @@ def survey(corpus: Iterable[Sentence | Broken], transitions: TransitionSet = "pa
         outcomes.append(outcome_of(number, gold, transitions))
         if isinstance(gold, Sentence) and not is_annotated:
             is_annotated = gold.has_syntax or not outcomes[-1].problem
-            file = gold.source and gold.source.file
+            file = gold.source.file if gold.source else None
     if not is_annotated:
         raise InputError("the oracle needs gold parses, and no sentence here has one", file)
     return Survey(transitions, tuple(outcomes))
