@@ -18,7 +18,8 @@ _TILE, _LONG_TILE = 256, 1024
 
 
 def for_products(weight: Tensor, training: bool) -> Tensor:
-    return weight.detach().to(PRODUCT_TYPE if training else torch.float32)
+    worth_a_kernel = training and weight.numel() >= 12_000
+    return weight.detach().to(PRODUCT_TYPE if worth_a_kernel else torch.float32)
 
 
 def add_product(target: Tensor, rows: Tensor, matrix: Tensor) -> Tensor:
@@ -28,7 +29,7 @@ def add_product(target: Tensor, rows: Tensor, matrix: Tensor) -> Tensor:
     totals, values = target.numpy(), rows.contiguous().numpy()
     for start in range(0, len(values), _TILE):
         tile = values[start : start + _TILE]
-        product = _padded(tile, 16 if len(tile) <= 64 else 32) @ matrix
+        product = _padded(tile, 16 if len(tile) <= 32 else 32 if len(tile) <= 128 else 64) @ matrix
         arithmetic.add_bfloat16(totals[start : start + _TILE], product.view(torch.int16).numpy())
     return target
 
@@ -43,7 +44,7 @@ def weight_gradient(d_outputs: Tensor, inputs: Tensor, like: Tensor) -> Tensor:
         return d_outputs.T @ inputs
     total, pair = torch.zeros(like.shape), (d_outputs.contiguous().numpy(), inputs.contiguous().numpy())
     for start in range(0, len(inputs), _LONG_TILE):
-        left, right = (_padded(values[start : start + _LONG_TILE], _TILE // 2) for values in pair)
+        left, right = (_padded(values[start : start + _LONG_TILE], _TILE) for values in pair)
         arithmetic.add_bfloat16(total.numpy(), (left.T @ right).view(torch.int16).numpy())
     return total
 

@@ -29,6 +29,7 @@ from synsem.transitions.rules import (
 )
 
 SMALL_CORPUS = 20_000  # words; below this, even what is seen once is worth a row
+OFTEN_BESIDE_A_VECTOR = 8  # a rarer word is better served by its pretrained vector alone
 
 
 def extended(
@@ -65,8 +66,13 @@ def _add_words(vocabulary: Vocabulary, sentences: Sequence[Sentence], sizes: Arc
     forms = Counter(form for sentence in sentences for form in sentence.forms)
     often = 1 if forms.total() < SMALL_CORPUS and len(vocabulary.words) < forms.total() else 2
     cells = [Counter(cell for s in sentences for cell in s.parser_columns()[place]) for place in range(4)]
-    _add(vocabulary.words, (form.lower() for form in forms.elements()), often if sizes.is_contextual else 1)
-    _add(vocabulary.words, (lemma.lower() for lemma in cells[0].elements()), often)
+    has_vector = set(vocabulary.vector_words)
+    for written, at_least in ((forms, often if sizes.is_contextual else 1), (cells[0], often)):
+        words = Counter(word.lower() for word in written.elements())
+        earned = {
+            w: n for w, n in words.items() if n >= (OFTEN_BESIDE_A_VECTOR if w in has_vector else at_least)
+        }
+        _add(vocabulary.words, Counter(earned))
     for column, counts in zip(TAGGED_COLUMNS[1:], cells[1:]):
         _add(vocabulary.tags, (symbol for cell in counts for symbol in tag_symbols(column, cell)))
     if not sizes.is_contextual:

@@ -25,16 +25,16 @@ def assert_same_gradients(fast, plain, inputs, tolerance=2e-4):
 @pytest.mark.parametrize(("training", "tolerance"), [(False, 2e-4), (True, 3e-2)])
 def test_a_stack_lstm_continues_from_the_cell_below(training, tolerance):
     torch.manual_seed(0)
-    lstm, vectors = StackLSTM(5, 7, layers=2).train(training), torch.randn(6, 5, requires_grad=True)
+    lstm, vectors = StackLSTM(5, 60, layers=2).train(training), torch.randn(6, 5, requires_grad=True)
     pushed, below = np.array([0, 3, 1, 1, 5, 2]), np.array([0, 0, 1, 1, 2, 4])
     fast = lstm(vectors, Forest(pushed, below, level_bounds(np.array([1, 1, 2, 2, 2, 3]))))
 
     inputs = list(vectors[pushed])
     for layer in lstm.layers:
-        cells = [(layer.empty[None], torch.zeros(1, 7))]
+        cells = [(layer.empty[None], torch.zeros(1, 60))]
         for x, under in zip(inputs, below):
             weights = layer.from_input.weight, layer.from_below, layer.from_input.bias
-            cells.append(torch.lstm_cell(x[None], cells[under], *weights, torch.zeros(28)))
+            cells.append(torch.lstm_cell(x[None], cells[under], *weights, torch.zeros(240)))
         inputs = [hidden[0] for hidden, _ in cells[1:]]
     plain = torch.cat([hidden for hidden, _ in cells])
     assert_same_gradients(fast, plain, [vectors, *lstm.parameters()], tolerance)
@@ -67,7 +67,7 @@ def test_compositions_follow_equations_2_to_4():
 @pytest.mark.parametrize("rows", [0, 3, 300, 1100])
 def test_tiled_products_equal_a_linear_layer(rows):
     torch.manual_seed(0)
-    layer, x = layers.Linear(9, 5), torch.randn(rows, 9, requires_grad=True)
+    layer, x = layers.Linear(90, 150), torch.randn(rows, 90, requires_grad=True)
     wanted = [*layer.parameters(), x] if rows else list(layer.parameters())
     assert_same_gradients(layer(x), functional.linear(x, layer.weight, layer.bias), wanted, 2e-2)
 
