@@ -104,17 +104,20 @@ class Parser:
         found = _as_sentences(sentence if isinstance(sentence, str) else [sentence])
         if len(found) != 1:
             raise InputError(f"a trace follows one sentence, and this text has {len(found)}")
-        return self._traces(found, [prefix], given, choose, blank)[0]
+        return self._traces(found, [prefix], given, [choose], blank)[0]
 
     def traces(
         self,
         sentences: str | Iterable[Input],
         prefixes: Sequence[Sequence[Action]] | None = None,
         given: Given | None = None,
+        choosers: Sequence[Chooser | None] | None = None,
     ) -> list[Trace]:
-        """`trace` for many sentences at once, and far faster."""
+        """`trace` for many sentences at once, each with its own prefix and chooser, and far faster."""
         found = _as_sentences(sentences)
-        return self._traces(found, prefixes or [()] * len(found), given, None, None)
+        return self._traces(
+            found, prefixes or [()] * len(found), given, choosers or [None] * len(found), None
+        )
 
     def senses(self, lemma: str) -> list[str]:
         """The senses seen with this lemma in training, commonest first, or else the fallback sense."""
@@ -134,14 +137,18 @@ class Parser:
         sentences: list[Sentence],
         prefixes: Sequence[Sequence[Action]],
         given: Given | None,
-        choose: Chooser | None,
+        choosers: Sequence[Chooser | None],
         blank: str | None,
     ) -> list[Trace]:
         def trace_batch(tagged: Tagged, numbers: list[int]) -> Iterator[Trace]:
-            tracers = [Tracer(s, self.system, prefixes[n], choose) for s, n in zip(tagged.sentences, numbers)]
+            tracers = [
+                Tracer(s, self.system, prefixes[n], choosers[n]) for s, n in zip(tagged.sentences, numbers)
+            ]
             run_traced(self._decoder(tagged, blank), self._vocabulary, tracers)
             for tracer, number in zip(tracers, numbers):
-                finish = partial(self.trace, sentences[number], given=given, choose=choose, blank=blank)
+                finish = partial(
+                    self.trace, sentences[number], given=given, choose=tracer.choose, blank=blank
+                )
                 yield Trace(tracer.sentence, self.system, tuple(tracer.actions), tracer.scores, finish)
 
         return self._in_batches(sentences, given, trace_batch)

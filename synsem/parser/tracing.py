@@ -19,7 +19,7 @@ class _Decision(NamedTuple):
     scores: np.ndarray  # one for each choice, minus infinity for the illegal ones
 
 
-class _LazyScores(Sequence[Scores]):
+class LazyScores(Sequence[Scores]):
     """A corpus has millions of scores and few are looked at, so each step's are named on request."""
 
     def __init__(self) -> None:
@@ -36,6 +36,14 @@ class _LazyScores(Sequence[Scores]):
         weights = np.exp(scores[order] - scores[order[0]], dtype=np.float64)
         return dict(zip([choices[place] for place in order.tolist()], (weights / weights.sum()).tolist()))
 
+    def best_probabilities(self) -> np.ndarray:
+        """The probability of the model's favourite at each step, without naming any action."""
+        rows = [decision.scores for decision in self.decisions]
+        lengths = np.array([len(row) for row in rows])
+        scores, starts = np.concatenate(rows), np.cumsum(lengths) - lengths
+        shifted = scores - np.maximum.reduceat(scores, starts).repeat(lengths)
+        return 1 / np.add.reduceat(np.exp(shifted), starts)
+
 
 class Tracer:
     """Follows one sentence through the decoder."""
@@ -45,7 +53,7 @@ class Tracer:
     ) -> None:
         self.sentence, self.prefix, self.choose = sentence, prefix, choose
         self.actions: list[Action] = []
-        self.scores = _LazyScores()
+        self.scores = LazyScores()
         self.predicates = iter(sorted(sentence.senses))
         # The decoder trusts the moves it is given, so whatever is not its own choice goes through a State.
         self.state = State.initial(sentence, system) if prefix or choose else None

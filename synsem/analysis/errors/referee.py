@@ -1,6 +1,6 @@
 """Judge a model's decisions against a gold parse, and blame each error on one of them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,7 +9,9 @@ from synsem.scoring import same_sense
 from synsem.sentence import BLANK, Sentence
 from synsem.transitions import Action, Cost, Costs, Goal, Scores, State, System, Trace, gold_goals
 from synsem.transitions.goals import Kind
-from synsem.transitions.rules import M_PRED
+from synsem.transitions.rules import M_LEFT, M_PRED, M_REDUCE, S_LEFT, S_REDUCE
+
+_ACTS_ON_TOP = (S_LEFT, S_REDUCE, M_LEFT, M_REDUCE)
 
 
 class Mistake(NamedTuple):
@@ -61,31 +63,30 @@ class Referee:
         for is_semantic, is_judged in ((False, self.judges_syntax), (True, self.judges_roles)):
             own = {key for key in errors if (key[0] != "dependency") == is_semantic}
             if own and is_judged:
-                blame |= self._review_layer(trace, is_semantic, own, mistakes)
+                costs = self._costly_steps(trace, is_semantic, own)
+                scores = trace.scores or [{}] * len(trace.actions)
+                mistakes += (self.mistake(trace.states[at], costs[at], scores[at]) for at in costs)
+                blame |= _blame_all(costs, own, trace.sentence.senses)
         return sorted(mistakes), blame
 
-    def _review_layer(
-        self, trace: Trace, is_semantic: bool, errors: set[Key], mistakes: list[Mistake]
-    ) -> dict[Key, int]:
-        assert trace.scores is not None
-        blame: dict[Key, int] = {}
+    def _costly_steps(self, trace: Trace, is_semantic: bool, errors: set[Key]) -> dict[int, Cost]:
+        """Costs take time, so this begins with the steps that move a word of some error.
+
+        If they account for exactly those errors, nothing is left for the other steps to have lost.
+        """
+        heads = self._gold.heads
+        words = {word for _, head, at, _ in errors for word in (at, head if is_semantic else heads[at - 1])}
+        suspects, others = [], []
         for state, action in zip(trace.states, trace.actions):
-            if state.configuration.semantic_phase == is_semantic and (cost := self.cost(state, action)).count:
-                mistakes.append(self.mistake(state, cost, trace.scores[state.step]))
-                for goal in cost.instead:
-                    blame.pop(_goal_key(goal), None)
-                blame |= dict.fromkeys(errors_of(cost), state.step)
-                if blame.keys() == errors:
-                    break  # nothing else went wrong
-        # A step may leave room for just one of two arcs. If the one it named was built, it lost the other.
-        spare = sorted(step for key, step in blame.items() if key not in errors)
-        predicates = trace.sentence.senses
-        unexplained = (
-            key
-            for key in sorted(errors - blame.keys())
-            if key[0] == "dependency" or (key[0] == "role" and key[1] in predicates)
-        )
-        return {key: step for key, step in blame.items() if key in errors} | dict(zip(unexplained, spare))
+            if state.configuration.semantic_phase == is_semantic:
+                word = state.top if action.transition in _ACTS_ON_TOP else state.front
+                (suspects if word in words else others).append((state, action))
+        costs: dict[int, Cost] = {}
+        for steps in (suspects, others):
+            costs |= {state.step: cost for state, action in steps if (cost := self.cost(state, action)).count}
+            if _blame(costs).keys() == errors:
+                break
+        return costs
 
     def _arc_costs(self) -> Costs:
         if self._costs is None:
@@ -93,6 +94,27 @@ class Referee:
             goals = gold_goals(gold, System("joint" if self.judges_syntax else "semantics"))
             self._costs = Costs((goal for goal in goals if goal.kind != "sense"), closed=True)
         return self._costs
+
+
+def _blame(costs: Mapping[int, Cost]) -> dict[Key, int]:
+    blame: dict[Key, int] = {}
+    for step, cost in sorted(costs.items()):
+        for goal in cost.instead:
+            blame.pop(_goal_key(goal), None)
+        blame |= dict.fromkeys(errors_of(cost), step)
+    return blame
+
+
+def _blame_all(costs: Mapping[int, Cost], errors: set[Key], predicates: Collection[int]) -> dict[Key, int]:
+    """A step may leave room for just one of two arcs. If the one it named was built, it lost the other."""
+    blame = _blame(costs)
+    spare = sorted(step for key, step in blame.items() if key not in errors)
+    unexplained = (
+        key
+        for key in sorted(errors - blame.keys())
+        if key[0] == "dependency" or (key[0] == "role" and key[1] in predicates)
+    )
+    return {key: step for key, step in blame.items() if key in errors} | dict(zip(unexplained, spare))
 
 
 def errors_of(cost: Cost) -> list[Key]:

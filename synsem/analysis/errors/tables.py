@@ -1,7 +1,7 @@
 """Gather sentences into compact tables: a large corpus has millions of arcs and steps."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,9 @@ from synsem.analysis.errors.matching import Key, Match
 from synsem.analysis.errors.referee import Mistake, Referee
 from synsem.sentence import BLANK, Sentence
 from synsem.transitions import Trace, Transition
-from synsem.transitions.records import NOTHING
+
+if TYPE_CHECKING:
+    from synsem.parser.tracing import LazyScores
 
 TEXT = "category"
 PLACES = ("s", "m", "b")  # the top of S, the top of M and the front of B
@@ -96,7 +98,7 @@ class StepTables:
             self._steps.append((number, step, transition, root, *tops))
             self._labels.append(label)
             self._costs.append(unless_wrong[now.semantic_phase])
-        self._probabilities.append(_best_probabilities(trace))
+        self._probabilities.append(cast("LazyScores", trace.scores).best_probabilities())
         for step, cost, (transition, label), rank, probability in mistakes:
             self._costs[first + step] = cost
             self._corrections.append((number, step, str(transition), label, rank, probability))
@@ -113,19 +115,12 @@ class StepTables:
         }
         forms, tags = _column(self._forms, TEXT), _column(self._tags, TEXT)
         for place, top in zip(PLACES, tops):
-            columns[place] = np.maximum(top, NOTHING).astype(np.int16)
+            columns[place] = top.astype(np.int16)
             columns[f"{place}_word"], columns[f"{place}_tag"] = forms[root + top], tags[root + top]
         return pd.DataFrame(columns)
 
     def corrections(self) -> pd.DataFrame:
         return table(self._corrections, CORRECTION_COLUMNS)
-
-
-def _best_probabilities(trace: Any) -> np.ndarray:
-    rows = [decision.scores for decision in trace.scores.decisions]
-    lengths = np.array([len(row) for row in rows])
-    scores, starts = np.concatenate(rows), np.cumsum(lengths) - lengths
-    return 1 / np.add.reduceat(np.exp(scores - np.maximum.reduceat(scores, starts).repeat(lengths)), starts)
 
 
 def _column(values: Sequence[Any], kind: str) -> Any:
