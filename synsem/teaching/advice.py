@@ -116,7 +116,10 @@ def _cause(state: State, action: Action, cost: Cost) -> str:
     if transition in (T.S_REDUCE, T.S_LEFT, T.M_REDUCE) and state.top in lost[1:3]:
         return f" Once off {stack}, {top} never comes back."
     if transition in (T.S_SHIFT, T.S_RIGHT, T.M_SHIFT) and state.front == max(lost[1:3]):
-        return f" An arc from {front} to an earlier word, or back, can only be made while it is the front."
+        cause = f" {front} can be joined to earlier words only while it is the front."
+        if stack == "S" and any(state.front != max(goal[1:3]) or goal.head == ROOT for goal in cost.lost):
+            cause += " Completing the tree some other way costs the rest."
+        return cause
     return ""
 
 

@@ -36,7 +36,9 @@ class Document(Record):
 
     def to_json(self) -> str:
         """One line for each field, and for each entry of a list of records, so that people can read it."""
-        fields = {"format": self.FORMAT, "version": VERSION} | self.model_dump(mode="json", exclude_none=True)
+        fields: dict[str, Any] = {"format": self.FORMAT, "version": VERSION} | self.model_dump(
+            mode="json", exclude_none=True
+        )
         lines = []
         for name, value in fields.items():
             is_long = isinstance(value, list) and value and isinstance(value[0], dict)

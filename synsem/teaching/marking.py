@@ -10,7 +10,7 @@ from synsem.errors import InputError
 from synsem.teaching.files import Document, Line, Record
 from synsem.teaching.sets import MAX_EXERCISES, ExerciseSet, SetId
 from synsem.teaching.tasks import Mark, Task
-from synsem.transitions import Trace
+from synsem.transitions import Goal, Trace
 
 MAX_ACTIONS = 2000  # in one answer; an exercise of the greatest length takes about 300
 
@@ -132,7 +132,7 @@ def _commonest_mistakes(tasks: list[Task], scripts: list[Script]) -> list[Mistak
 
 def _mistakes(task: Task, trace: Trace, mark: Mark) -> Iterator[tuple[str, object, str]]:
     """Each point that an action lost, with the action. Arcs that a student never came to are no mistakes."""
-    blamed = {}
+    blamed: dict[Goal, str] = {}
     for state, action in zip(trace.states, trace.actions) if mark.missing or mark.extra else ():
         cost, stack = task.costs.of(state, action), "M" if action.transition.is_semantic else "S"
         top = f"{state.name(state.top)} on {stack}" if state.top > 0 else f"{stack} empty"

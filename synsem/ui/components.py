@@ -57,7 +57,7 @@ def show_diagram(
         "maxHeight": max_height,
         "largestScale": largest_scale,
     }
-    _mount("synsem_diagram", _DIAGRAM, data, key=key, on_arc_change=clicked)
+    mount("synsem_diagram", _DIAGRAM, data, key=key, on_arc_change=clicked)
 
 
 def show_stepper(
@@ -70,6 +70,7 @@ def show_stepper(
     tabs: Sequence[str] = (),
     on_choose: Callable[[int, str], None] | None = None,
     on_button: Callable[[str, int], None] | None = None,
+    ask_step: bool = False,
     **options: object,
 ) -> Position:
     """Show `drawing.frames(...)`. The stepper goes to `step` whenever `step` or `restart` changes.
@@ -90,17 +91,18 @@ def show_stepper(
         "frames": json.dumps(frames, separators=(",", ":")),
         "step": step,
         "start": _start(step, restart),
+        "askStep": ask_step,
         "notes": [note._asdict() for note in notes],
         "options": {"tabs": list(tabs), "choose": on_choose is not None, **options},
     }
     callbacks = {"on_chosen_change": chosen, "on_pressed_change": pressed, "on_place_change": lambda: None}
-    _mount("synsem_stepper", _STEPPER, data, key=key, **callbacks)
+    mount("synsem_stepper", _STEPPER, data, key=key, **callbacks)
     return position(key, step, restart, tabs)
 
 
 def position(key: str, step: int = 0, restart: object = None, tabs: Sequence[str] = ()) -> Position:
     """Where a stepper last said it was. It says so when a tab of the page's is open, when a step lacks its
-    choices, and with `reportSteps=True` after every move."""
+    choices, when `ask_step` is set, and with `reportSteps=True` after every move."""
     place = (st.session_state.get(key) or {}).get("place") or {}
     tab = place.get("tab", tabs[0] if tabs else None)
     if place.get("start") != _start(step, restart):
@@ -112,7 +114,7 @@ def _start(step: int, restart: object) -> str:
     return f"{step} {restart}"
 
 
-def _mount(name: str, sources: Mapping[str, str], data: object, **arguments: Any) -> None:
+def mount(name: str, sources: Mapping[str, str], data: object, **arguments: Any) -> None:
     # Registered on use rather than on import, because a test may start several runtimes in one process.
     component = st.components.v2.component(
         name, html=sources.get("html"), css=sources["css"], js=sources["js"]

@@ -14,17 +14,18 @@ from synsem.drawing.figures import parse_figure, parse_svg
 from synsem.drawing.tikz import figure_tikz
 from synsem.sentence import Sentence
 from synsem.transitions import Trace
-from synsem.ui import page, url
+from synsem.ui import page
 from synsem.ui.corpora import Corpus
 from synsem.ui.debugger.derivation import Derivation
 from synsem.ui.text import counted
 
+MENU = "downloads"  # while it is open, the stepper has to tell the server its step
 FORMATS = {"conllu": "CoNLL-U", "conll09": "CoNLL-2009"}
 STEP_EXPORTS = {"svg": "SVG", "tikz": "TikZ", "dot": "Composition tree (DOT)"}
 DERIVATION_EXPORTS = {"html": "Offline page", "latex": "LaTeX", "markdown": "Markdown", "csv": "CSV"}
 
 
-def show_downloads(derivation: Derivation) -> None:
+def show_downloads(derivation: Derivation, step: int) -> None:
     request, parse, trace = derivation.request, derivation.parse, derivation.trace
     corpus = request.corpus
     corrected: dict[int, Sentence] = st.session_state.setdefault("corrected", {}).setdefault(corpus, {})
@@ -35,8 +36,7 @@ def show_downloads(derivation: Derivation) -> None:
 
     stem = f"{corpus.name}-{request.number}".replace(" ", "-")
     own = formats.own_format(request.sentence)
-    # Opening the menu reruns the page, which is how the server learns the step that the stepper is at.
-    menu = st.popover("Download", icon=":material/download:", key="downloads", on_change="rerun")
+    menu = st.popover("Download", icon=":material/download:", key=MENU, on_change="rerun")
     if not menu.open:
         return
     with menu, st.container(gap="xsmall", width=520):
@@ -47,7 +47,7 @@ def show_downloads(derivation: Derivation) -> None:
             _button("SVG", f"{stem}.svg", partial(parse_svg, parse))
             _button("TikZ", f"{stem}.tex", lambda: figure_tikz(parse_figure(parse)))
             _button("Role graph (DOT)", f"{stem}-roles.dot", lambda: parse_dot(parse, syntax=False))
-        step = min(url.number("step", 0), len(trace.actions))
+        step = min(step, len(trace.actions))
         with _row(f"Step {step}"):
             for format, name in STEP_EXPORTS.items():
                 file_name = f"{stem}-step-{step}{EXPORTS[format].suffix}"

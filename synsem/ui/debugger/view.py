@@ -13,9 +13,8 @@ from synsem.transitions import why_no_oracle
 from synsem.ui import components, corpora, models, page, picker, presentation, url
 from synsem.ui.components import Note
 from synsem.ui.corpora import Corpus
-from synsem.ui.debugger import charts, place
+from synsem.ui.debugger import charts, downloads, place
 from synsem.ui.debugger.derivation import Derivation, Follow, Request, derivation
-from synsem.ui.debugger.downloads import show_downloads
 from synsem.ui.debugger.notes import notes_on
 from synsem.ui.errors.wording import explain_step
 from synsem.ui.text import message, show_error
@@ -66,7 +65,7 @@ def show_debugger(tools: DeltaGenerator) -> None:
         explanation = explain_step(shown.trace, shown.gold, url.number("explain", 0))
         notes += [Note(explanation, "wrong")] if explanation else []
     with tools:
-        show_downloads(shown)
+        downloads.show_downloads(shown, components.position("stepper", *place.start()).step)
         presentation.start_button()
     with st.container(key="debugger", gap="xsmall"):
         _stepper(shown, [*notes, *notes_on(shown, is_loading=is_loading)])
@@ -92,6 +91,7 @@ def _stepper(shown: Derivation, notes: list[Note]) -> None:
         tabs=TABS,
         on_choose=partial(_choose, shown),
         on_button=_press,
+        ask_step=bool(st.session_state.get(downloads.MENU)),
         height="var(--stage-height, clamp(500px, 100vh - 148px, 800px))",
         freeLabels=True,
         itemTab="Composition",

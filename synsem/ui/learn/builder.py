@@ -56,8 +56,10 @@ def _settings(desk: Desk, settings: Settings) -> None:
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.text_input("Title", max_chars=100, **field("title"))
-        st.selectbox("Students build", LAYERS, format_func=LAYERS.get, width=170, **field("layers"))
-        st.selectbox("Level", sharing.LEVELS, format_func=sharing.LEVELS.get, width=260, **field("level"))
+        st.selectbox("Students build", LAYERS, format_func=LAYERS.__getitem__, width=170, **field("layers"))
+        st.selectbox(
+            "Level", sharing.LEVELS, format_func=sharing.LEVELS.__getitem__, width=260, **field("level")
+        )
         st.checkbox("Labels", **field("labelled"))
         st.checkbox("M-FETCH", help="Allow it, so that every role graph qualifies.", **field("transitions"))
         st.checkbox(

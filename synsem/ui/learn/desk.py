@@ -56,19 +56,16 @@ class Desk:
             (self.folder / f"{name}.json").unlink()
 
     def answers(self, exercises: ExerciseSet) -> Answers:
-        path = self.folder / f"answers-{exercises.id}.json"
-        if path.exists():
-            return Answers.from_json(path.read_bytes(), str(path))
-        return Answers(set=exercises.id, title=exercises.settings.title)
+        return self._answers(exercises.id) or Answers(set=exercises.id, title=exercises.settings.title)
 
     def save_answers(self, answers: Answers) -> None:
         self._save(f"answers-{answers.set}", answers)
 
     def restore_answers(self, answers: Answers) -> None:
-        """From a student's own file. Work on exercises that the file lacks is kept."""
-        path = self.folder / f"answers-{answers.set}.json"
-        for answer in Answers.from_json(path.read_bytes(), str(path)).answers if path.exists() else ():
-            if not answers.actions(answer.exercise):
+        """From a student's file. Their work here is kept where the file has less of it."""
+        here = self._answers(answers.set)
+        for answer in here.answers if here and here.student in ("", answers.student) else ():
+            if len(answer.actions) > len(answers.actions(answer.exercise)):
                 answers = answers.with_actions(answer.exercise, answer.actions)
         self.save_answers(answers)
 
@@ -78,6 +75,10 @@ class Desk:
 
     def save_draft(self, draft: Draft) -> None:
         self._save("draft", draft)
+
+    def _answers(self, set_id: str) -> Answers | None:
+        path = self.folder / f"answers-{set_id}.json"
+        return Answers.from_json(path.read_bytes(), str(path)) if path.exists() else None
 
     def _save(self, name: str, document: Document) -> None:
         try:

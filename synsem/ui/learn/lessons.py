@@ -3,6 +3,7 @@
 import streamlit as st
 
 from synsem.folders import data_folder
+from synsem.teaching import ExerciseSet
 from synsem.teaching.lesson import Lesson, lessons
 from synsem.ui import page, picker, presentation, url
 from synsem.ui.components import Note
@@ -19,6 +20,11 @@ def all_lessons() -> dict[str, Lesson]:
     for fault in faults if visitor().is_owner else ():
         show_error(fault)
     return found
+
+
+def all_sets(desk: Desk) -> dict[str, ExerciseSet]:
+    """The visitor's own, and then each lesson's."""
+    return desk.sets() | {name: lesson.practice for name, lesson in all_lessons().items() if lesson.practice}
 
 
 def show_lesson(_: Desk) -> None:

@@ -9,14 +9,14 @@ from synsem.teaching.marking import Report
 from synsem.ui import page
 from synsem.ui.learn import sharing
 from synsem.ui.learn.desk import Desk
-from synsem.ui.learn.lessons import all_lessons
+from synsem.ui.learn.lessons import all_sets
 from synsem.ui.learn.result import show_marked
 from synsem.ui.tables import csv_button
 from synsem.ui.text import counted, show_error
 
 
 def show_marks(desk: Desk) -> None:
-    sets = desk.sets() | {name: lesson.practice for name, lesson in all_lessons().items() if lesson.practice}
+    sets = all_sets(desk)
     name = st.query_params.get("key", "")
     name = name if name in sets else next(each for each in sets if sets[each].has_answers)
     left, right = st.columns([2, 3], gap="medium")
@@ -36,6 +36,11 @@ def show_marks(desk: Desk) -> None:
         show_error(error)
     if report.scripts:
         _tables(sets[name], report)
+    else:
+        st.caption(
+            "Students get their files from Hand in. Each mark is worked out here from their actions: "
+            "a point for each target arc built, less one for each role that is not in the target."
+        )
 
 
 _report = lru_cache(maxsize=8)(mark_class)

@@ -61,7 +61,7 @@ def play(desk: Desk, task: Task, number: int, level: Level, was_finished: bool) 
             now = now.back_to(target[value])
         save(desk, number, now)
 
-    wrong = {arc[:3]: arc.classes for arc in attempt.wrong_arcs()}
+    wrong = {(str(arc.layer), arc.head, arc.dependent): arc.classes for arc in attempt.wrong_arcs()}
     shown = frames(attempt.trace, extra_arcs=attempt.targets(), arc_classes=wrong)
     shown["choices"] = {} if was_finished else {attempt.state.step: _choices(attempt)}
     show_tutor(

@@ -12,14 +12,13 @@ from synsem.teaching.sets import Level
 from synsem.ui import page, picker, url
 from synsem.ui.learn import play, sharing
 from synsem.ui.learn.desk import Desk
-from synsem.ui.learn.lessons import all_lessons
+from synsem.ui.learn.lessons import all_sets
 from synsem.ui.learn.result import show_comparison
 from synsem.ui.learn.sharing import LEVELS
 
 
 def show_practice(desk: Desk) -> None:
-    own = desk.sets()
-    sets = own | {name: lesson.practice for name, lesson in all_lessons().items() if lesson.practice}
+    own, sets = desk.sets(), all_sets(desk)
     name = st.query_params.get("set", "")
     name = name if name in sets else next(iter(sets))
     with page.row():
@@ -36,7 +35,7 @@ def show_practice(desk: Desk) -> None:
                 key="with-labels",
                 on_change=lambda: url.update(labels=None if st.session_state["with-labels"] else "off"),
             )
-        _hand_in(desk, exercises)
+        _hand_in(desk, exercises, is_as_set=exercises is sets[name])
 
     task = Task.of(exercises, number)
     attempt = play.current_attempt(desk, task, number, level)
@@ -90,7 +89,7 @@ def _pick_level(exercises: ExerciseSet) -> Level:
     return level
 
 
-def _hand_in(desk: Desk, exercises: ExerciseSet) -> None:
+def _hand_in(desk: Desk, exercises: ExerciseSet, is_as_set: bool) -> None:
     answers, total = desk.answers(exercises), len(exercises.exercises)
 
     def sign() -> None:
@@ -100,7 +99,7 @@ def _hand_in(desk: Desk, exercises: ExerciseSet) -> None:
         except InputError as error:
             st.session_state[sharing.FAULT] = error
 
-    with st.popover("Hand in", icon=":material/download:"):
+    with st.popover("Hand in", icon=":material/download:", disabled=not is_as_set):
         done = sum(_is_finished(Task.of(exercises, n), answers.actions(n)) for n in range(1, total + 1))
         st.write(
             f"{done} of {total} finished. Send the file to your teacher, or open it here to go on later."

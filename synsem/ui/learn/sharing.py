@@ -47,7 +47,7 @@ def pick_set(desk: Desk, sets: Mapping[str, ExerciseSet], name: str, parameter: 
     def open_files() -> None:
         state["sets-opened"] = state.get("sets-opened", 0) + 1
         try:
-            if opened := _open(desk, {file.name: file.getvalue() for file in state[key]}):
+            if opened := _open(desk, sets, [(file.name, file.getvalue()) for file in state[key]]):
                 choose(opened)
             state["icon-only-open-set"] = False
         except InputError as error:
@@ -89,13 +89,19 @@ def download(label: str, stem: str, document: Callable[[], Document], **options:
     )
 
 
-def _open(desk: Desk, files: Mapping[str, bytes]) -> str | None:
-    """Keep the files, and return the name of the last set among them."""
-    opened = None
-    for name, data in files.items():
+def _open(desk: Desk, sets: Mapping[str, ExerciseSet], files: list[tuple[str, bytes]]) -> str | None:
+    """Keep the sets among the files and then the answers. Returns the name of the set to show."""
+    opened, answers = None, []
+    for name, data in files:
         fields = read_json(data, name)
         if fields.get("format") == Answers.FORMAT:
-            desk.restore_answers(Answers.from_fields(fields, name))
+            answers.append((name, Answers.from_fields(fields, name)))
         else:
             opened = desk.add_set(read_set(data, name))
+    names = {each.id: name for name, each in {**sets, **desk.sets()}.items()}
+    for name, each in answers:
+        if each.set not in names:
+            raise InputError(f"these are answers to the set {each.title!r}: open that too", name)
+        desk.restore_answers(each)
+        opened = opened or names[each.set]
     return opened

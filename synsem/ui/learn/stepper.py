@@ -8,11 +8,13 @@ import streamlit as st
 
 from synsem.drawing import assets
 from synsem.drawing.frames import Frames
-from synsem.ui.components import Note
+from synsem.ui.components import Note, mount
 
 WEB = Path(__file__).with_name("web")
-_STYLE = assets.stepper_style() + (WEB / "tutor.css").read_text(encoding="utf-8")
-_SCRIPT = assets.stepper_script() + (WEB / "tutor.js").read_text(encoding="utf-8")
+_SOURCES = {
+    "css": assets.stepper_style() + (WEB / "tutor.css").read_text(encoding="utf-8"),
+    "js": assets.stepper_script() + (WEB / "tutor.js").read_text(encoding="utf-8"),
+}
 
 OnEvent = Callable[[str, str, int], None]
 
@@ -46,5 +48,4 @@ def show_tutor(
         "figures": list(figures),
         "options": {"plays": on_event is not None, **options},
     }
-    tutor = st.components.v2.component("synsem_tutor", css=_STYLE, js=_SCRIPT)
-    tutor(key=key, data=data, on_event_change=happened)
+    mount("synsem_tutor", _SOURCES, data, key=key, on_event_change=happened)

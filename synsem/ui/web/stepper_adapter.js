@@ -18,7 +18,7 @@ function mountIn(parentElement, options) {
       if (options.stepInUrl) keepInUrl(stepper.step);
       const { frames, step, tab } = stepper;
       const lacksChoices = frames.choices && !frames.choices[step] && frames.steps[step].phase !== "finished";
-      if (options.reportSteps || lacksChoices || (tab && tab !== TABLE_TAB)) report();
+      if (options.reportSteps || link.askStep || lacksChoices || (tab && tab !== TABLE_TAB)) report();
     },
   });
 
@@ -55,7 +55,7 @@ export default function (component) {
   const step = restarts ? data.step : stepper.step;
   if (restarts) stepper.item = null;
   if (restarts && link.start && data.options.takeFocus) stepper.element.focus({ preventScroll: true });
-  Object.assign(link, { component, start: data.start });
+  Object.assign(link, { component, start: data.start, askStep: data.askStep });
   stepper.setNotes(data.notes);
   if (link.frames !== data.frames) stepper.show(JSON.parse((link.frames = data.frames)), step);
   else stepper.go(step);

@@ -2,7 +2,7 @@
 
 const tutors = new WeakMap();
 const BUTTON_KEYS = { h: "hint", u: "undo" };
-const PATIENCE_MS = 5000;
+const PATIENCE_MS = 15000;
 const STEP_HASH = "#step-";
 const STEP_LINKS = `a[href^="${STEP_HASH}"]`;
 
@@ -26,7 +26,7 @@ function mountTutor(parent, options) {
   element.querySelector(".panels").append(figure);
 
   function showStep(step) {
-    const { notes, figures } = tutor.component.data;
+    const { notes, figures } = tutor.data;
     stepper.setNotes(notes[step] ?? []);
     element.classList.toggle("with-figure", figures.length > 0);
     figure.innerHTML = figures[step] ?? "";
@@ -89,7 +89,8 @@ function mountTutor(parent, options) {
 }
 
 export default function (component) {
-  const { data, parentElement } = component;
+  const { parentElement } = component;
+  const [data] = component.data;
   let tutor = tutors.get(parentElement);
   if (tutor?.options !== JSON.stringify(data.options)) {
     tutor?.destroy();
@@ -97,7 +98,7 @@ export default function (component) {
   }
   const { stepper } = tutor;
   const restarts = tutor.start !== data.start;
-  Object.assign(tutor, { component, start: data.start });
+  Object.assign(tutor, { component, data, start: data.start });
   stepper.show(JSON.parse(data.frames), restarts ? data.step : stepper.step);
   stepper.element.dataset.start = data.start;
   if (!data.options.plays && location.hash.startsWith(STEP_HASH)) {
