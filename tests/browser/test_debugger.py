@@ -107,12 +107,19 @@ def test_the_timeline_and_the_composition_tree(page):
     page.get_by_role("button", name="Confidence").click()
     for step in (20, 20, 7):
         point = page.locator(".scatterlayer .trace").first.locator(".point").nth(step)
-        point.hover(force=True)
-        expect(page.locator(".hovertext")).to_contain_text(f"step {step}")
-        point.click(force=True)
+        for _ in range(50):  # the page may still be scrolling, or the chart be redrawn
+            point.hover(force=True)
+            if page.locator(".hovertext", has_text=f"step {step}:").count():
+                break
+            page.wait_for_timeout(100)
+        page.mouse.down()
+        page.mouse.up()
         at_step(page, step)
         page.get_by_role("button", name="Next step").click()
         expect(page).to_have_url(re.compile(f"step={step + 1}$"))
+        page.wait_for_function(
+            f"document.querySelector('.js-plotly-plot')?.layout.shapes[0].x0 === {step + 1}"
+        )
 
 
 def test_a_correction_continues_the_parse_survives_a_reload_and_downloads(page):
