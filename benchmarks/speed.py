@@ -27,7 +27,7 @@ def peers_python(folder: Path) -> Path:
     if not python.exists():
         packages = ["python=3.11", "pip", "spacy", "spacy-model-en_core_web_sm"]
         subprocess.run(["micromamba", "create", "-y", "-p", folder, "-c", "conda-forge", *packages], check=True)
-        subprocess.run([python, "-m", "pip", "install", "ufal.udpipe"], check=True)
+        subprocess.run([python, "-m", "pip", "install", "click", "ufal.udpipe"], check=True)
     return python
 
 

@@ -168,7 +168,7 @@ class Sentence:
         lemmas = place(lemmas, "PLEMMA", self.lemmas)
         xpos = place(xpos, "PPOS", self.xpos)
         feats = place(feats, "PFEAT", self.feats)
-        return replace(self, lemmas=lemmas, upos=upos, xpos=xpos, feats=feats, extra_columns=extra)
+        return self._changed(lemmas=lemmas, upos=upos, xpos=xpos, feats=feats, extra_columns=extra)
 
     def with_parse(
         self, heads: tuple[int | None, ...], labels: Column, predicates: tuple[Predicate, ...] | None
@@ -180,8 +180,7 @@ class Sentence:
         extra = {
             name: cells for name, cells in self.extra_columns.items() if name not in ("PHEAD", "PDEPREL")
         }
-        return replace(
-            self,
+        return self._changed(
             heads=heads,
             labels=labels,
             predicates=predicates,
@@ -189,6 +188,15 @@ class Sentence:
             empty_nodes=(),
             extra_columns=extra,
         )
+
+    def with_predicates(self, predicates: tuple[Predicate, ...] | None) -> Self:
+        return self._changed(predicates=predicates)
+
+    def _changed(self, **changes: object) -> Self:
+        """`dataclasses.replace` at a tenth of the cost, which a parser pays for every sentence."""
+        copy = object.__new__(type(self))
+        copy.__dict__.update(self.__dict__, **changes)
+        return copy
 
     def with_arcs(self, heads: tuple[int | None, ...], labels: Column) -> Self:
         """The sentence with a corrected tree. A changed arc also replaces its copy in DEPS."""

@@ -19,11 +19,6 @@ def tanh(x: np.float32) -> np.float32:
 
 
 @vectorised
-def sigmoid(x: np.float32) -> np.float32:
-    return f32(0.5) + f32(0.5) * tanh(f32(0.5) * x)
-
-
-@vectorised
 def copy_into(target: Array, start: int, source: Array) -> int:
     """Several times faster than slice assignment. Returns where the next piece starts."""
     piece = target[start : start + len(source)]
@@ -45,22 +40,19 @@ def side_by_side(left: Array, left_rows: Array, right: Array, right_rows: Array)
 def lstm_forward(gates: Array, hidden: Array, memory: Array, below: Array, cells: Array) -> None:
     """Fill `cells` from the cells `below` them. `gates` is left activated, for the backward pass."""
     size = hidden.shape[1]
+    # A sigmoid is a tanh of half the size, so one long loop activates all four gates.
+    scales = np.full(4 * size, f32(0.5))
+    scales[2 * size : 3 * size] = 1
     for i in range(len(cells)):
         row = gates[i]
-        keep_and_admit, new, show = row[: 2 * size], row[2 * size : 3 * size], row[3 * size :]
-        for j in range(2 * size):
-            keep_and_admit[j] = sigmoid(keep_and_admit[j])
-        for j in range(size):
-            new[j] = tanh(new[j])
-        admit, keep = row[:size], row[size : 2 * size]
+        for j in range(4 * size):
+            row[j] = tanh(row[j] * scales[j]) * scales[j] + (f32(1) - scales[j])
+        admit, keep, new, show = row[:size], row[size : 2 * size], row[2 * size : 3 * size], row[3 * size :]
         old, c, h = memory[below[i]], memory[cells[i]], hidden[cells[i]]
-        for j in range(size):
-            new_memory = keep[j] * old[j] + admit[j] * new[j]
-            h[j] = new_memory
+        for j in range(size):  # through h, since c may be the very array that `old` is
+            h[j] = keep[j] * old[j] + admit[j] * new[j]
         for j in range(size):
             c[j] = h[j]
-        for j in range(size):
-            show[j] = sigmoid(show[j])
             h[j] = show[j] * tanh(h[j])
 
 

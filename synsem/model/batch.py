@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from synsem.model.compiled import compiled, record_array
+from synsem.model.compiled import compiled, inlined, record_array
 from synsem.model.inputs import Chains
 from synsem.sentence import ROOT
 from synsem.transitions import System, rules
 from synsem.transitions.records import NOTHING, B, Cell, Configuration, Heap, Item, Used
-from synsem.transitions.rules import LEGAL, M_FETCH, S_LEFT, S_RIGHT
+from synsem.transitions.rules import LEGAL, M_FETCH, M_SHIFT, S_LEFT, S_RIGHT
 from synsem.transitions.state import configure
 
 Array = np.ndarray
@@ -66,7 +66,7 @@ def _start(states: Array, items: Array, cells: Array, used: Array, ends: Array, 
         rules.start(states[sentence], heap, is_predicate[heap.used.items : end - 1])
 
 
-@compiled
+@inlined
 def make_move(state: Configuration, heap: Heap, tree: Array, transition: int, label: int) -> None:
     """`label` is k for M-FETCH."""
     rules.apply(state, heap, transition, label, label)
@@ -76,11 +76,12 @@ def make_move(state: Configuration, heap: Heap, tree: Array, transition: int, la
         tree[dependent, 0], tree[dependent, 1] = arc.leaf, label
 
 
-@compiled
+@inlined
 def mark_legal(state: Configuration, heap: Heap, moves: Array, legal: Array) -> None:
     """Which rows of a `Moves.table` the model may choose: root arcs and other arcs each keep their labels."""
     allowed = 0
-    for transition in range(M_FETCH.value):
+    first, end = (M_SHIFT.value, M_FETCH.value) if state.semantic_phase else (0, M_SHIFT.value)
+    for transition in range(first, end):
         allowed |= int(rules.why_not(state, heap, transition, 0) == LEGAL) << transition
     place = 2 if heap.cells[state.b].word == ROOT else 3
     for row in range(len(moves)):
@@ -91,7 +92,7 @@ def mark_legal(state: Configuration, heap: Heap, moves: Array, legal: Array) -> 
                 legal[row] = rules.why_not(state, heap, M_FETCH.value, np.int64(moves[row, 1])) == LEGAL
 
 
-@compiled
+@inlined
 def observe(state: Configuration, heap: Heap, tree: Array, sight: Array) -> None:
     top_cell = heap.cells[state.m if state.semantic_phase else state.s]
     front = heap.items[heap.cells[state.b].item]
@@ -113,7 +114,7 @@ def observe(state: Configuration, heap: Heap, tree: Array, sight: Array) -> None
         sight[SECOND] = heap.items[heap.cells[top_cell.below].item].leaf
 
 
-@compiled
+@inlined
 def _kinship(tree: Array, top: int, front: int) -> int:
     """How two words stand in the tree so far: parent, child, sibling, grandparent, grandchild or none."""
     above_top, above_front = tree[top, 0], tree[front, 0]

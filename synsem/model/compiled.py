@@ -17,11 +17,12 @@ from synsem.transitions import records, rules
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 for _, _rule in inspect.getmembers(rules, inspect.isfunction):
-    register_jitable(_rule)
+    register_jitable(forceinline=True)(_rule)
 
-# Numba's cache watches only the file that a function stands in, so the folder is named after the rules.
-_RULES_DIGEST = hashlib.sha256(b"".join(Path(inspect.getfile(m)).read_bytes() for m in (records, rules)))
-_CACHE = user_cache_path("synsem") / f"compiled-{_RULES_DIGEST.hexdigest()[:12]}"
+# Numba's cache watches only the file that a function stands in, so its folder is named after all they call.
+_SOURCES = [Path(records.__file__), Path(rules.__file__), *sorted(Path(__file__).parent.glob("*.py"))]
+_DIGEST = hashlib.sha256(b"".join(source.read_bytes() for source in _SOURCES)).hexdigest()
+_CACHE = user_cache_path("synsem") / f"compiled-{_DIGEST[:12]}"
 
 
 def _compiler(**options: Any) -> Callable[[Function], Function]:
@@ -36,6 +37,7 @@ def _compiler(**options: Any) -> Callable[[Function], Function]:
 
 
 compiled = _compiler()
+inlined = _compiler(forceinline=True)  # a call would count references to every array of the heap
 vectorised = _compiler(fastmath={"contract", "nnan", "ninf", "nsz", "reassoc"})  # for finite numbers only
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from synsem.model.batch import FRONT, mark_legal
-from synsem.model.compiled import compiled
+from synsem.model.compiled import compiled, inlined, vectorised
 from synsem.model.encoders import Encoding
 from synsem.model.frozen import FrozenNetwork
 from synsem.model.inputs import Chains
@@ -108,33 +108,48 @@ def _choose(
 ) -> tuple[Array, Array, Array]:
     heap, legal = Heap(items, cells, used[0]), np.empty(len(table), np.bool_)
     moves, best = np.empty((len(sentences), 2), np.int32), np.empty(len(sentences), np.int64)
-    scores = np.full((len(sentences), max(len(table), candidate_senses.shape[1])), -np.inf, np.float32)
-    for i, sentence in enumerate(sentences):
-        state, row = states[sentence], scores[i]
+    scores = np.empty((len(sentences), max(len(table), candidate_senses.shape[1])), np.float32)
+    for i in range(len(sentences)):
+        state = states[sentences[i]]
         if state.needs_sense:
-            candidates = candidate_senses[sights[i, FRONT]]
-            for place, sense in enumerate(candidates):
+            word, count = sights[i, FRONT], 0
+            for sense in candidate_senses[word]:
                 if sense != NOTHING:
-                    row[place] = sense_bias[sense]
-                    for j in range(first_action):
-                        row[place] += outputs[i, j] * senses[sense, j]
-            best[i] = _best(row, candidates != NOTHING)
-            moves[i, 0], moves[i, 1] = M_PRED, candidates[best[i]]
+                    match = _dot(outputs[i, :first_action], senses[sense])
+                    scores[i, count] = _finite(sense_bias[sense] + match)
+                    count += 1
+            best[i] = _best(scores[i], count)
+            moves[i, 0], moves[i, 1] = M_PRED, candidate_senses[word, best[i]]
         else:
             mark_legal(state, heap, table, legal)
+            row, own = scores[i], outputs[i, first_action:]
             for place in range(len(table)):
-                if legal[place]:
-                    row[place] = outputs[i, first_action + place]
-            best[i] = _best(row, legal)
+                row[place] = _finite(own[place]) if legal[place] else np.float32(-np.inf)
+            best[i] = _best(row, len(table))
             moves[i, 0], moves[i, 1] = table[best[i], 0], table[best[i], 1]
     return moves, scores, best
 
 
-@compiled
-def _best(scores: Array, legal: Array) -> int:
-    """A legal choice even if the scores are not numbers: an illegal move would corrupt the heap."""
-    best, highest = NOTHING, np.float32(0)
-    for place in range(len(legal)):
-        if legal[place] and (best == NOTHING or scores[place] > highest):
+@inlined
+def _finite(score: np.float32) -> np.float32:
+    """Even under damaged weights a legal move must beat the illegal ones, which would corrupt the heap."""
+    return score if score > np.float32(-1e30) else np.float32(-1e30)
+
+
+@inlined
+def _best(scores: Array, count: int) -> int:
+    """The place of the highest of the first `count` scores. The others are ruled out."""
+    scores[count:] = -np.inf
+    best, highest = 0, scores[0]
+    for place in range(count):
+        if scores[place] > highest:
             best, highest = place, scores[place]
     return best
+
+
+@vectorised
+def _dot(left: Array, right: Array) -> np.float32:
+    total = np.float32(0)
+    for j in range(len(left)):
+        total += left[j] * right[j]
+    return total

@@ -13,7 +13,6 @@ from synsem.model.vocabulary import (
     ROOT_WORD,
     UNKNOWN,
     Vocabulary,
-    spelling,
     tag_symbols,
 )
 from synsem.sentence import BLANK, Sentence
@@ -75,13 +74,7 @@ class Inputs:
 
 def number_inputs(sentences: Sequence[Sentence], vocabulary: Vocabulary) -> Inputs:
     """Reads forms, tags, lemmas and which words are predicates; never a head, label, sense or role."""
-    words, vectors, spellings = vocabulary.word_ids, vocabulary.vector_ids, vocabulary.spelling_ids
-    tag_ids = vocabulary.tag_ids
-
-    def form_ids(form: str) -> list[int]:
-        lower = form.lower()
-        ids = [words.get(lower, UNKNOWN), vectors.get(form) or vectors.get(lower, UNKNOWN)]
-        return ids + [spellings.get(part, UNKNOWN) for part in spelling(form)] if len(spellings) > 1 else ids
+    words, tag_ids = vocabulary.word_ids, vocabulary.tag_ids
 
     def tags(column: str, cells: Iterable[Sequence[str]]) -> np.ndarray:
         return _look_up(
@@ -92,7 +85,7 @@ def number_inputs(sentences: Sequence[Sentence], vocabulary: Vocabulary) -> Inpu
     lemmas, upos, xpos, feats = zip(*(sentence.parser_columns() for sentence in sentences))
     chains = Chains(np.array([len(sentence) + 1 for sentence in sentences]))
     forms = flatten((sentence.forms for sentence in sentences), ROOT_WORD)
-    by_form = _look_up(forms, form_ids)
+    by_form = _look_up(forms, vocabulary.form_ids)
     by_lemma = _look_up(
         flatten(lemmas, BLANK), lambda lemma: [words.get(lemma.lower(), UNKNOWN) * (lemma != BLANK)]
     )
@@ -113,14 +106,17 @@ def number_inputs(sentences: Sequence[Sentence], vocabulary: Vocabulary) -> Inpu
 def predicate_rows(sentences: Sequence[Sentence], chains: Chains) -> np.ndarray:
     is_predicate = np.zeros(chains.ends[-1], bool)
     starts = chains.starts.tolist()
-    is_predicate[[start + p.word - 1 for start, s in zip(starts, sentences) for p in s.predicates or ()]] = (
-        True
-    )
+    rows = [start + p.word - 1 for start, s in zip(starts, sentences) for p in s.predicates or ()]
+    is_predicate[rows] = True
     return is_predicate
 
 
 def flatten(columns: Iterable[Sequence[str]], for_root: str) -> list[str]:
-    return list(chain.from_iterable((*column, for_root) for column in columns))
+    cells: list[str] = []
+    for column in columns:
+        cells += column
+        cells.append(for_root)
+    return cells
 
 
 def _look_up(cells: list[str], ids_of: Callable[[str], list[int]]) -> np.ndarray:
@@ -128,5 +124,6 @@ def _look_up(cells: list[str], ids_of: Callable[[str], list[int]]) -> np.ndarray
     distinct = {cell: number for number, cell in enumerate(dict.fromkeys(cells))}
     rows = [ids_of(cell) for cell in distinct]
     width = max(map(len, rows))
-    table = np.array([row if len(row) == width else row + [UNKNOWN] * (width - len(row)) for row in rows])
+    padded = (row if len(row) == width else row + [UNKNOWN] * (width - len(row)) for row in rows)
+    table = np.fromiter(chain.from_iterable(padded), np.int64).reshape(len(rows), width)
     return table[np.fromiter(map(distinct.__getitem__, cells), np.int64, len(cells))]

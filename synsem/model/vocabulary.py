@@ -1,9 +1,9 @@
 """What a model knows by name. Lists only ever grow at the end, so fine-tuning keeps every number."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from synsem.transitions.rules import M_FETCH, M_PRED
 UNKNOWN = 0  # the first row of every table
 ROOT_WORD = "\troot"  # no word holds a tab
 IS_PREDICATE, IS_NOT_PREDICATE = "predicate=yes", "predicate=no"
+MOST_FEATURES = 32  # of one word; treebanks have up to a dozen
 TAGGED_COLUMNS = ("lemmas", "upos", "xpos", "feats")  # in the order of Sentence.parser_columns
 
 _LONG_RUN = re.compile(r"(.)\1{2,}")
@@ -61,8 +62,17 @@ class Vocabulary:
         return numbered(self.vector_words)
 
     @cached_property
-    def spelling_ids(self) -> dict[str, int]:
-        return numbered(self.spellings)
+    def form_ids(self) -> Callable[[str], list[int]]:
+        """From a form to its word, its pretrained vector and, if the model reads it, its spelling."""
+        words, vectors, spellings = self.word_ids, self.vector_ids, numbered(self.spellings)
+
+        @lru_cache(30_000)
+        def ids(form: str) -> list[int]:
+            lower, parts = form.lower(), spelling(form) if len(spellings) > 1 else ()
+            whole = [words.get(lower, UNKNOWN), vectors.get(form) or vectors.get(lower, UNKNOWN)]
+            return whole + [spellings.get(part, UNKNOWN) for part in parts]
+
+        return ids
 
     @cached_property
     def tag_ids(self) -> dict[str, int]:
@@ -149,7 +159,7 @@ def tag_symbols(column: str, cell: str) -> list[str]:
     """A tag is one symbol; a bundle of morphological features is one for each feature."""
     if cell == BLANK:
         return []
-    return [f"{column}={part}" for part in (cell.split("|") if column == "feats" else [cell])]
+    return [f"{column}={part}" for part in (cell.split("|")[:MOST_FEATURES] if column == "feats" else [cell])]
 
 
 def predicate_lemma(sentence: Sentence, word: int) -> str:

@@ -1,7 +1,6 @@
 """Encode a batch of sentences, and fill in the tags, lemmas and predicates that it does not give."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
 from typing import Literal, NamedTuple, get_args
 
@@ -13,7 +12,7 @@ from synsem.model.frozen import FrozenNetwork
 from synsem.model.inputs import Chains, number_inputs
 from synsem.model.lemmas import apply_edit
 from synsem.model.vocabulary import TAGGED_COLUMNS, Vocabulary
-from synsem.sentence import BLANK, Column, Predicate, Sentence
+from synsem.sentence import BLANK, Column, Predicate, Sentence, is_filled
 
 Given = Literal["words", "tags", "predicates"]
 
@@ -74,24 +73,25 @@ def tag(
             sentence = sentence.with_tags(*columns)
         if part.predicates is None and network.system.has_roles:
             found = (Predicate(word, BLANK) for word, yes in enumerate(is_predicate()[start:end], 1) if yes)
-            sentence = replace(sentence, predicates=tuple(found))
+            sentence = sentence.with_predicates(tuple(found))
         filled.append(sentence)
     return Tagged(filled, inputs.sentences, encodings)
 
 
 def _visible_part(sentence: Sentence, given: Given | None) -> Sentence:
     if given == "words":
-        return Sentence.from_words(sentence.forms)
-    return replace(sentence, predicates=None) if given == "tags" else sentence
+        is_bare = sentence.predicates is None and not any(map(is_filled, sentence.parser_columns()))
+        return sentence if is_bare else Sentence.from_words(sentence.forms)
+    return sentence.with_predicates(None) if given == "tags" else sentence
 
 
 def _has_tags(sentence: Sentence) -> bool:
     _, upos, xpos, _ = sentence.parser_columns()
-    return upos.count(BLANK) + xpos.count(BLANK) < 2 * len(sentence)
+    return is_filled(upos) or is_filled(xpos)
 
 
 def _fill(cells: Column, predictions: list[str]) -> Column:
-    if cells.count(BLANK) == len(cells):
+    if not is_filled(cells):
         return tuple(predictions)
     return tuple(prediction if cell == BLANK else cell for cell, prediction in zip(cells, predictions))
 

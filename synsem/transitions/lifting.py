@@ -47,9 +47,9 @@ def lift(heads: Sequence[int], labels: Sequence[str]) -> Tree:
 
 def lower(heads: Sequence[int], labels: Sequence[str]) -> Tree:
     """Give each lifted word back to the head that its label describes. The result is always a tree."""
+    if MARK not in "".join(labels):
+        return list(heads), list(labels)
     lowered, restored = list(heads), [plain(label) for label in labels]
-    if restored == list(labels):
-        return lowered, restored
     search = _HeadSearch(heads, restored)
     for word, label in enumerate(labels, 1):
         if is_lifted(label):
