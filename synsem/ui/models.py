@@ -27,7 +27,9 @@ def get(name: str | None = None) -> "Parser":
     """The model, after a wait with a spinner if it is still loading. Raises InputError if it is damaged."""
     loading = _loading(name)
     if not loading.done():
-        with st.spinner("Loading the model…"):
+        with st.spinner(
+            "Loading the model. The very first time, its decoder is compiled too.", show_time=True
+        ):
             loading.exception()
     return loading.result()
 

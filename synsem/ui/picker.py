@@ -95,7 +95,7 @@ def select(
 ) -> None:
     """A selectbox that shows `value`, wherever that is kept, and reports a new one to `choose`."""
     key = f"pick-{key}"
-    st.session_state[key] = value if value in choices else None
+    preset(key, value if value in choices else None)
     st.selectbox(
         label,
         choices,
@@ -103,6 +103,12 @@ def select(
         on_change=lambda: choose(st.session_state[key]) if st.session_state[key] is not None else None,
         **{"label_visibility": "collapsed", **options},
     )
+
+
+def preset(key: str, value: object) -> None:
+    """Give a widget its value. Setting the one it already has would wipe what is being typed into it."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
 
 
 def _search(corpus: Corpus, number: int, choose: Callable[[int], None]) -> None:
@@ -134,7 +140,7 @@ def _search(corpus: Corpus, number: int, choose: Callable[[int], None]) -> None:
     else:
         numbers = list(range(max(number - 2, 1), len(titles) + 1))
     found = [titles[at - 1] for at in numbers[:MOST_FOUND]]
-    state["sentence-found"] = current if current in found else None
+    preset("sentence-found", current if current in found else None)
     panel.container(height=320, width=560, border=False).radio(
         "Sentence",
         found,

@@ -1,6 +1,7 @@
 """The debugger's Download menu."""
 
 import io
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
@@ -17,7 +18,7 @@ from synsem.transitions import Trace
 from synsem.ui import page
 from synsem.ui.corpora import Corpus
 from synsem.ui.debugger.derivation import Derivation
-from synsem.ui.text import counted
+from synsem.ui.text import counted, escape
 
 MENU = "downloads"  # while it is open, the stepper has to tell the server its step
 FORMATS = {"conllu": "CoNLL-U", "conll09": "CoNLL-2009"}
@@ -28,12 +29,7 @@ DERIVATION_EXPORTS = {"html": "Offline page", "latex": "LaTeX", "markdown": "Mar
 def show_downloads(derivation: Derivation, step: int) -> None:
     request, parse, trace = derivation.request, derivation.parse, derivation.trace
     corpus = request.corpus
-    corrected: dict[int, Sentence] = st.session_state.setdefault("corrected", {}).setdefault(corpus, {})
-    if request.corrections:
-        corrected[request.number] = parse
-    else:
-        corrected.pop(request.number, None)
-
+    corrected = _corrected_so_far(derivation)
     stem = f"{corpus.name}-{request.number}".replace(" ", "-")
     own = formats.own_format(request.sentence)
     menu = st.popover("Download", icon=":material/download:", key=MENU, on_change="rerun")
@@ -42,7 +38,12 @@ def show_downloads(derivation: Derivation, step: int) -> None:
     with menu, st.container(gap="xsmall", width=520):
         with page.row():
             for format, name in FORMATS.items():
-                _button(f"This parse as {name}", f"{stem}.{format}", partial(formats.to_text, parse, format))
+                dropped = formats.describe_losses(Counter(formats.losses(parse, format)))
+                text = partial(formats.to_text, parse, format)
+                _button(f"This parse as {name}", f"{stem}.{format}", text, escape(dropped) or None)
+            if parse.has_syntax and parse.predicates is not None:
+                text = partial(formats.to_text, formats.without_roles(parse), "conllu")
+                _button("Without roles", f"{stem}-syntax.conllu", text, "Plain CoNLL-U, as UD's tools expect")
         with _row("Its picture"):
             _button("SVG", f"{stem}.svg", partial(parse_svg, parse))
             _button("TikZ", f"{stem}.tex", lambda: figure_tikz(parse_figure(parse)))
@@ -59,6 +60,18 @@ def show_downloads(derivation: Derivation, step: int) -> None:
         _button(label, f"{corpus.name}.{own}", lambda: _whole(corpus, corrected, own))
 
 
+def _corrected_so_far(derivation: Derivation) -> dict[int, Sentence]:
+    """The corpus's sentences that were corrected in this tab, by number, in the layers that they had."""
+    request, parse = derivation.request, derivation.parse
+    kept = st.session_state.setdefault("corrected", {}).setdefault(request.corpus, {})
+    if request.corrections:
+        is_plain_treebank = request.sentence.has_syntax and request.sentence.predicates is None
+        kept[request.number] = request.follow, formats.without_roles(parse) if is_plain_treebank else parse
+    elif request.number in kept and kept[request.number][0] == request.follow:
+        del kept[request.number]
+    return {number: sentence for number, (_, sentence) in kept.items()}
+
+
 def _row(title: str) -> DeltaGenerator:
     row = page.row()
     row.text(title, width=100)
@@ -69,9 +82,15 @@ def _exported(trace: Trace, format: str) -> bytes:
     return export(trace, format).encode("utf-8-sig" if format == "csv" else "utf-8")  # the mark is for Excel
 
 
-def _button(label: str, file_name: str, content: Callable[..., str | bytes]) -> None:
+def _button(label: str, file_name: str, content: Callable[..., str | bytes], tip: str | None = None) -> None:
     st.download_button(
-        label, content, file_name, "application/octet-stream", on_click="ignore", key=f"download-{file_name}"
+        label,
+        content,
+        file_name,
+        "application/octet-stream",
+        help=tip,
+        on_click="ignore",
+        key=f"download-{file_name}",
     )
 
 

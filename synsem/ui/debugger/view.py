@@ -147,8 +147,9 @@ def _text_box() -> None:
         except InputError as error:
             state["debugger-error"] = error
 
-    state["typed-text"] = st.query_params.get("text", "")
-    state["typed-split"] = st.query_params.get("split") == "spaces"
+    if "debugger-error" not in state:  # refused text stays in the box
+        picker.preset("typed-text", st.query_params.get("text", ""))
+        picker.preset("typed-split", st.query_params.get("split") == "spaces")
     st.text_input(
         "Text to parse",
         key="typed-text",
