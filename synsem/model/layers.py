@@ -1,7 +1,7 @@
 """Matrix products and dropout for training, where torch's own are the bottleneck.
 
-bfloat16 products are four times as fast as float32 on processors that have them. But torch builds a kernel for
-every new shape, at half a millisecond and half a megabyte each, so rows are cut and padded to a few sizes.
+bfloat16 products are four times as fast as float32 on processors that have them. But torch builds a kernel
+for every new shape, at half a millisecond and half a megabyte each, so rows are padded to a few sizes.
 """
 
 from typing import Any

@@ -1,5 +1,6 @@
 """Lemmas as edits to the end of a word, so that a classifier can lemmatise words it has never seen."""
 
+from functools import lru_cache
 from os.path import commonprefix
 
 UNCHANGED = "keep\t\t"
@@ -12,6 +13,7 @@ def edit_between(form: str, lemma: str) -> str:
     return f"{case}\t{stem[shared:]}\t{lemma[shared:]}"
 
 
+@lru_cache(30_000)
 def apply_edit(form: str, edit: str) -> str | None:
     """The lemma, or None when the edit does not fit the word."""
     case, removed, added = edit.split("\t")

@@ -5,12 +5,13 @@ import numpy as np
 from synsem.model import arithmetic
 from synsem.model.arithmetic import copy_into
 from synsem.model.batch import FACTS, FRONT, SECOND, SIGHT_SIZE, TOP, Batch, grown, make_move, observe
-from synsem.model.compiled import compiled, vectorised
+from synsem.model.compiled import compiled, inlined, vectorised
 from synsem.model.composition import describe_items
 from synsem.model.encoders import Encoding
 from synsem.model.frozen import CellPool, FrozenNetwork
 from synsem.model.inputs import Chains
 from synsem.model.network import STACK_NAMES
+from synsem.model.stack_lstm import chain_forest
 from synsem.model.vocabulary import UNKNOWN, Vocabulary
 from synsem.transitions.records import NOTHING, Heap
 from synsem.transitions.rules import M_FETCH, M_PRED
@@ -33,7 +34,8 @@ class LiveStacks:
         self.views = encoding.views.numpy()
         self.items = np.zeros((len(self.batch.items) + 1, network.sizes.item_size), np.float32)
         self.items[: len(is_predicate)] = encoding.leaves.numpy()
-        self.cells = CellPool(network.history, len(self.batch.cells))
+        self.slots = sentences.starts[sentences.owners], chain_forest(sentences.places)[1]
+        self.cells = CellPool(network.history, 3 * len(is_predicate) + 3)
         self.history = CellPool(
             network.history, len(sentences.lengths)
         )  # A is never popped: one cell will do
@@ -43,13 +45,12 @@ class LiveStacks:
         self.stack_numbers = np.array(list(network.stacks))
         names = [*(STACK_NAMES[stack] for stack in network.stacks), "A"]
         self.blanked = names.index(blank) * network.sizes.stack_size if blank in names else None
-        self.deepest = int(sentences.lengths.max())
-        self._push_cells(_schedule_cells(self.batch.cells, 3, self.batch.counts[1]))
+        self._push_cells(3, self.batch.counts[1])
 
     def outputs(self, phase: int, sentences: Array) -> tuple[Array, Array]:
         """What the classifier sees of these sentences, and its outputs (equation 1)."""
         network = self.network
-        sights = _observe(*self.batch.arrays, self.batch.tree, sentences)
+        sights = _observe(*self.batch.arrays, self.batch.tree, sentences, *self.slots)
         stacks = self.cells.summaries, self.stack_numbers, self.history.summaries
         features = _features(sights, sentences, *stacks, self.views, 2 * phase, network.facts)
         if self.blanked is not None:
@@ -73,29 +74,48 @@ class LiveStacks:
             products = network.compose.of(arithmetic.side_by_side(self.items, parts[0], self.items, parts[1]))
             arithmetic.compose_rows(products, parts[2], network.label_terms, parts[3], self.items, new)
         if cell_count > first_cell:
-            self._push_cells(_schedule_cells(batch.cells, first_cell, cell_count))
+            self._push_cells(first_cell, cell_count)
         network.history.push(self.history, network.actions, actions, sentences, sentences)
 
-    def _push_cells(self, schedule: tuple[Array, Array]) -> None:
-        plan, groups = schedule
-        for stack, start, end in groups.tolist():
-            rows = plan[0, start:end], plan[1, start:end], plan[2, start:end]
+    def _push_cells(self, first: int, end: int) -> None:
+        plan, groups = _schedule_cells(self.batch.items, self.batch.cells, first, end, *self.slots)
+        for stack, start, stop in groups.tolist():
+            rows = plan[0, start:stop], plan[1, start:stop], plan[2, start:stop]
             self.network.stacks[stack].push(self.cells, self.items, *rows)
 
     def _reserve(self, items: int, cells: int) -> None:
         self.batch.reserve(items, cells)
         if len(self.items) <= len(self.batch.items):  # the last row stays zero, for NOTHING
             self.items = grown(self.items, len(self.batch.items) + 1)
-        if len(self.cells.summaries) < len(self.batch.cells):
-            room = len(self.batch.cells)
-            self.cells.layers = [tuple(grown(array, room) for array in layer) for layer in self.cells.layers]
+
+
+@inlined
+def _slot(items: Array, cells: Array, number: int, first_rows: Array, by_depth: Array) -> int:
+    """Where a cell's vectors are kept. Decoding never goes back, so each depth of a stack reuses one slot."""
+    cell = cells[number]
+    if cell.depth == 0:
+        return number
+    row = first_rows[items[cell.item].leaf] + cell.depth - 1
+    return 2 + cell.stack * len(by_depth) + by_depth[row]
 
 
 @compiled
-def _observe(states: Array, items: Array, cells: Array, used: Array, tree: Array, sentences: Array) -> Array:
+def _observe(
+    states: Array,
+    items: Array,
+    cells: Array,
+    used: Array,
+    tree: Array,
+    sentences: Array,
+    first_rows: Array,
+    by_depth: Array,
+) -> Array:
+    """The sights, with slots in place of cells."""
     heap, sights = Heap(items, cells, used[0]), np.empty((len(sentences), SIGHT_SIZE), np.int32)
     for i, sentence in enumerate(sentences):
         observe(states[sentence], heap, tree, sights[i])
+        for stack in range(3):
+            sights[i, stack] = _slot(items, cells, sights[i, stack], first_rows, by_depth)
     return sights
 
 
@@ -120,10 +140,12 @@ def _advance(
 
 
 @compiled
-def _schedule_cells(cells: Array, first: int, end: int) -> tuple[Array, Array]:
+def _schedule_cells(
+    items: Array, cells: Array, first: int, end: int, first_rows: Array, by_depth: Array
+) -> tuple[Array, Array]:
     """Sort new cells into groups that can be computed together: one stack, and the cells below all ready.
 
-    Returns three rows (the item, the cell below, the cell) and each group's stack, start and end in them.
+    Returns three rows (the item, the slot below, the slot) and each group's stack, start and end in them.
     """
     group_of, sizes = np.empty(end - first, np.int64), np.zeros(3 * (end - first), np.int64)
     for number in range(first, end):
@@ -140,7 +162,9 @@ def _schedule_cells(cells: Array, first: int, end: int) -> tuple[Array, Array]:
     for number in range(first, end):
         place = sizes[group_of[number - first]]
         sizes[group_of[number - first]] += 1
-        plan[0, place], plan[1, place], plan[2, place] = cells[number].item, cells[number].below, number
+        plan[0, place] = cells[number].item
+        plan[1, place] = _slot(items, cells, cells[number].below, first_rows, by_depth)
+        plan[2, place] = _slot(items, cells, number, first_rows, by_depth)
     return plan, groups[:count]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -148,8 +149,8 @@ def _score_senses(network: Network, queries: Tensor, candidates: Array) -> Tenso
 def pad_candidates(candidates: Sequence[Sequence[int]], rows: Sequence[int], row_count: int) -> Array:
     """A table with the candidate senses of the words in `rows`, and NOTHING elsewhere."""
     table = np.full((row_count, max(map(len, candidates), default=1)), NOTHING, np.int32)
-    for row, senses in zip(rows, candidates):
-        table[row, : len(senses)] = senses
+    counts = Chains(np.array([len(senses) for senses in candidates], np.int64))
+    table[np.array(rows, np.int64)[counts.owners], counts.places] = list(chain.from_iterable(candidates))
     return table
 
 

@@ -162,6 +162,10 @@ def tag_symbols(column: str, cell: str) -> list[str]:
     return [f"{column}={part}" for part in (cell.split("|")[:MOST_FEATURES] if column == "feats" else [cell])]
 
 
-def predicate_lemma(sentence: Sentence, word: int) -> str:
-    lemma = sentence.parser_columns()[0][word - 1]
-    return sentence.forms[word - 1] if lemma == BLANK else lemma
+def predicate_lemmas(sentence: Sentence) -> dict[int, str]:
+    """In word order. The form stands in for a missing lemma."""
+    lemmas = sentence.parser_columns()[0]
+    words = sorted([predicate.word for predicate in sentence.predicates or ()])
+    return {
+        word: sentence.forms[word - 1] if lemmas[word - 1] == BLANK else lemmas[word - 1] for word in words
+    }

@@ -25,7 +25,7 @@ from synsem.transitions.actions import DEPENDENCY_TRANSITIONS, ROLE_TRANSITIONS
 from synsem.transitions.lifting import plain
 
 BUNDLED_MODEL = Path(__file__).parents[1] / "bundled" / "english"
-BATCH_WORDS = 5000  # enough to hide the cost of each step's calls, few enough to stay in the cache
+BATCH_WORDS = 7000  # enough to hide the cost of each step's calls, few enough to stay in the cache
 
 Result = TypeVar("Result")
 Input = Sentence | str | Sequence[str]
@@ -69,7 +69,7 @@ class Parser:
     def parse(
         self, sentences: str | Sentence | Iterable[Input], given: Given | None = None
     ) -> list[Sentence]:
-        """Parse plain text, or sentences (each a Sentence or a list of words). Their own arcs are replaced."""
+        """Parse plain text, or sentences (each a Sentence or a list of words). Their arcs are replaced."""
 
         def parse_batch(tagged: Tagged, _: list[int]) -> list[Sentence]:
             decoder = self._decoder(tagged)

@@ -4,7 +4,7 @@ import numpy as np
 
 from synsem.model.inputs import Chains
 from synsem.model.teacher_forcing import pad_candidates
-from synsem.model.vocabulary import Vocabulary, predicate_lemma
+from synsem.model.vocabulary import Vocabulary, predicate_lemmas
 from synsem.sentence import Sentence
 from synsem.transitions import System
 from synsem.transitions.rules import M_PRED, M_SHIFT
@@ -15,9 +15,9 @@ def candidate_senses(sentences: list[Sentence], chains: Chains, vocabulary: Voca
     """For each word, the senses that the model may give it: none unless it is a predicate."""
     rows, candidates = [], []
     for sentence, start in zip(sentences, chains.starts.tolist()):
-        for predicate in sentence.predicates or ():
-            rows.append(start + predicate.word - 1)
-            candidates.append(vocabulary.candidate_senses(predicate_lemma(sentence, predicate.word)))
+        for word, lemma in predicate_lemmas(sentence).items():
+            rows.append(start + word - 1)
+            candidates.append(vocabulary.candidate_senses(lemma))
     return pad_candidates(candidates, rows, int(chains.ends[-1]))
 
 
@@ -40,9 +40,7 @@ def read_parses(
     roles = by_sentence((kinds > M_SHIFT) & (kinds != M_PRED), labels)
     parses = []
     for sentence, its_dependencies, its_senses, its_roles in zip(sentences, dependencies, senses, roles):
-        named = {
-            word: vocabulary.sense_name(sense, predicate_lemma(sentence, word))
-            for word, _, sense in its_senses
-        }
+        lemmas = predicate_lemmas(sentence) if its_senses else {}
+        named = {word: vocabulary.sense_name(sense, lemmas[word]) for word, _, sense in its_senses}
         parses.append(assemble(sentence, system, its_dependencies, named, its_roles))
     return parses

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from synsem.model.decoder import Decoder
-from synsem.model.vocabulary import Vocabulary, predicate_lemma
+from synsem.model.vocabulary import Vocabulary, predicate_lemmas
 from synsem.sentence import Sentence
 from synsem.transitions import Action, Scores, State, System
 from synsem.transitions.rules import M_PRED
@@ -54,7 +54,7 @@ class Tracer:
         self.sentence, self.prefix, self.choose = sentence, prefix, choose
         self.actions: list[Action] = []
         self.scores = LazyScores()
-        self.predicates = iter(sorted(sentence.senses))
+        self.lemmas = iter(predicate_lemmas(sentence).values())
         # The decoder trusts the moves it is given, so whatever is not its own choice goes through a State.
         self.state = State.initial(sentence, system) if prefix or choose else None
 
@@ -76,7 +76,7 @@ class Tracer:
         return action
 
     def next_senses(self, vocabulary: Vocabulary) -> list[Action]:
-        lemma = predicate_lemma(self.sentence, next(self.predicates))
+        lemma = next(self.lemmas)
         return [
             Action(M_PRED, vocabulary.sense_name(sense, lemma))
             for sense in vocabulary.candidate_senses(lemma)

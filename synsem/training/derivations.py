@@ -22,8 +22,9 @@ class Coverage:
     rare_lifts: int
 
     def __str__(self) -> str:
+        whole = self.sentences - self.incomplete_sentences
         text = (
-            f"The oracle derives {self.sentences - self.incomplete_sentences:,} of {self.sentences:,} sentences "
+            f"The oracle derives {whole:,} of {self.sentences:,} sentences "
             f"in full; it loses {self.lost_roles:,} roles and {self.lost_dependencies:,} dependencies."
         )
         return (

@@ -13,7 +13,7 @@ from synsem.model.inputs import FEATS, PREDICATE, UPOS, XPOS, Chains, Inputs, nu
 from synsem.model.network import Network
 from synsem.model.stack_lstm import take_rows
 from synsem.model.teacher_forcing import Derivations, score_derivations
-from synsem.model.vocabulary import UNKNOWN, Vocabulary, numbered, predicate_lemma
+from synsem.model.vocabulary import UNKNOWN, Vocabulary, numbered, predicate_lemmas
 from synsem.parser.results import candidate_senses
 from synsem.sentence import Sentence
 from synsem.training.presets import Preset
@@ -124,10 +124,10 @@ def _number_actions(
     moves = {action: vocabulary.move(action) for action in {a for actions in derivations for a in actions}}
     right = []
     for sentence, actions in zip(sentences, derivations):
-        predicates = iter(sorted(sentence.senses))
+        lemmas = iter(predicate_lemmas(sentence).values())
         for action in actions:
             if action.transition == M_PRED:
-                senses = vocabulary.candidate_senses(predicate_lemma(sentence, next(predicates)))
+                senses = vocabulary.candidate_senses(next(lemmas))
                 right.append(senses.index(moves[action][1]) if moves[action][1] in senses else IGNORED)
             elif sentence.predicates is None and action.transition.is_semantic:
                 right.append(IGNORED)  # no role annotation is not the same as no roles

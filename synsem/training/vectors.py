@@ -16,7 +16,8 @@ def read_vectors(path: Path) -> tuple[list[str], torch.Tensor]:
     size = number = 0
     try:
         with path.open(encoding="utf-8-sig", newline="\n") as lines:
-            for number, line in enumerate(lines, 1):
+            for line in lines:
+                number += 1
                 cells = line.rstrip("\r\n\t ").replace("\t", " ").split(" ")
                 is_header = not vectors and len(cells) == 2 and all(map(str.isdigit, cells))
                 if is_header or cells == [""]:

@@ -10,7 +10,7 @@ from synsem.model.vocabulary import (
     TAGGED_COLUMNS,
     Vocabulary,
     numbered,
-    predicate_lemma,
+    predicate_lemmas,
     spelling,
     tag_symbols,
 )
@@ -122,9 +122,9 @@ def _labels_by_head(derivations: Sequence[Sequence[Action]]) -> tuple[Counter[st
 
 def _add_senses(vocabulary: Vocabulary, sentences: Sequence[Sentence]) -> None:
     pairs = Counter(
-        (predicate_lemma(sentence, word).lower(), sense)
+        (lemma.lower(), sense)
         for sentence in sentences
-        for word, sense in sentence.senses.items()
+        for lemma, (_, sense) in zip(predicate_lemmas(sentence).values(), sorted(sentence.senses.items()))
     )
     _add(vocabulary.senses, (sense for _, sense in pairs))
     ids = numbered(vocabulary.senses)
