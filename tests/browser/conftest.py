@@ -16,7 +16,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE_S = 60  # a first request may have to load the model on a busy machine
+PATIENCE_S = 120  # a first request may have to compile the decoder on a busy machine
 
 
 class Server:

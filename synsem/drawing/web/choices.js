@@ -77,7 +77,7 @@ function mountChoices(parent, options) {
     // The row that is taken shows what its own label costs; any other, what its best label would.
     const cost = (isTaken && costOf(group, taken.slice(group.name.length + 1, -1))) || group.costs?.[0];
     const hint = group.labels ? "Choose a label" : "Take this action";
-    const isRoomy = choices.groups.length <= 4 && Boolean(group.labels);
+    const isRoomy = choices.groups.length <= 4 && (Boolean(group.labels) || cost?.says.length > 50);
     const says =
       Boolean(cost?.says) &&
       h(`span.gives-up.${isRoomy ? "below" : ""}`, { title: costText(cost) }, cost.says);
