@@ -1,6 +1,5 @@
 """PropBank frame files, in the 3.1 or the 3.4 schema: what each sense and its numbered roles mean."""
 
-import re
 import zipfile
 import zlib
 from collections import defaultdict
@@ -19,11 +18,6 @@ class Roleset(NamedTuple):
     sense: str
     meaning: str
     roles: dict[str, str]  # by "0", "1"... or, for a modifier, "M-LOC"
-
-    def explain(self, label: str) -> str:
-        """What a label such as ARG1, A1 or C-ARG1 means for this sense."""
-        match = re.fullmatch(r"(?:[CR]-)?A(?:RG)?(\d|M-\w+)", label.upper())
-        return self.roles.get(match[1], "") if match else ""
 
 
 class Rolesets:

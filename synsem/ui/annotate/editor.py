@@ -1,0 +1,221 @@
+"""The editor component. The browser sends one request at a time, and sends it again until it is answered."""
+
+import json
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from synsem.annotation import Assistant, Draft
+from synsem.annotation.database import StorageError
+from synsem.annotation.desk import Desk, Entry
+from synsem.annotation.draft import facts
+from synsem.annotation.queue import FILTERS, UNSCORED, Queue
+from synsem.annotation.rolesets import Rolesets
+from synsem.annotation.session import Seen
+from synsem.drawing import assets
+from synsem.drawing.text import shortened
+from synsem.errors import InputError
+from synsem.formats import Broken
+from synsem.transitions import Trace
+from synsem.ui import components
+from synsem.ui.annotate import place, resources
+from synsem.ui.annotate.picture import picture, stepper_frames
+from synsem.ui.annotate.place import Place
+from synsem.ui.annotate.resources import Helpers
+from synsem.ui.text import message
+
+KEY = "annotate-editor"
+ROWS_BEFORE, ROWS_AFTER = 10, 40  # of the queue
+LONGEST_SCORED = 200  # words; a longer sentence's labels are ranked by frequency alone
+WEB = Path(__file__).with_name("web")
+SCRIPTS = ("outbox", "picker", "canvas", "edits", "inspector", "queue", "toolbar", "keys", "editor")
+SOURCES = {
+    "js": "\n".join(
+        [assets.stepper_script(), *((WEB / f"{name}.js").read_text("utf-8") for name in SCRIPTS)]
+    ),
+    "css": assets.stepper_style() + "".join(path.read_text("utf-8") for path in sorted(WEB.glob("*.css"))),
+}
+
+Data = dict[str, Any]
+
+
+@st.fragment
+def show_editor(desk: Desk) -> None:
+    state = st.session_state
+    request = (state.get(KEY) or {}).get("request") or {}
+    answer: Data = state.get("annotate-answer", {})
+    data: Data = {}
+    try:
+        helpers, here = resources.helpers(desk), Place.from_url(desk)
+        if request and (request["id"], request["attempt"]) != (answer.get("id"), answer.get("attempt")):
+            if request["id"] != answer.get("id") or answer.get("retry"):
+                here, answer = _answer(request, here, helpers)
+            answer = state["annotate-answer"] = answer | {"id": request["id"], "attempt": request["attempt"]}
+            helpers = resources.helpers(desk) if request["kind"] == "settings" else helpers
+        data["view"] = _view(here, helpers)
+    except InputError as error:  # the editor stays as it is, with its unsaved edits
+        data["failure"] = message(error)
+    components.mount(
+        "synsem_editor",
+        SOURCES,
+        json.dumps(data | {"answer": answer}),
+        key=KEY,
+        on_request_change=lambda: None,
+    )
+
+
+def _answer(request: Data, here: Place, helpers: Helpers) -> tuple[Place, Data]:
+    try:
+        if "seen" in request:
+            return _edit(request, here)
+        return _move(request, here, helpers), {}
+    except StorageError as error:
+        return here, {"retry": True, "failure": message(error)}
+    except InputError as error:
+        return here, {"refusal": error.cause}
+
+
+def _edit(request: Data, here: Place) -> tuple[Place, Data]:
+    """An edit names its own corpus, annotator and sentence, whatever the page has moved on to."""
+    desk = place.workspace().desk(str(request["corpus"]), str(request["annotator"]))
+    helpers = resources.helpers(desk)
+    if helpers.is_loading:
+        return here, {"retry": True}
+    entry, part, released = helpers.session.apply(
+        Seen(*map(int, request["seen"])), request, str(request["id"])
+    )
+    answer = {"revision": entry.revision, "released": released, "conflict": not entry.is_current}
+    if desk != here.queue.desk:
+        return here, answer
+    here = replace(here, number=entry.number, part=part, draft=None if entry.is_current else entry.revision)
+    return _step(here, forwards=True) if request["kind"] == "accept" and entry.is_current else here, answer
+
+
+def _move(request: Data, here: Place, helpers: Helpers) -> Place:
+    queue, assistant = here.queue, helpers.session.editor.assistant
+    match request:
+        case {"kind": "next" | "previous"}:
+            return _step(here, forwards=request["kind"] == "next")
+        case {"kind": "go", "number": int(number)} if 1 <= number <= queue.desk.size():
+            return replace(here, number=queue.desk.holder(number), part=0, draft=None)
+        case {"kind": "queue", "show": str(show), "search": str(search), "leastSure": bool(least_sure)}:
+            queue = Queue(queue.desk, show if show in FILTERS else "all", search.strip(), least_sure)
+            if least_sure and not here.queue.least_sure_first and not queue.unscored(helpers.model):
+                return _first(replace(here, queue=queue))
+            return replace(here, queue=queue)
+        case {"kind": "first"}:
+            return _first(here)
+        case {"kind": "view", "actions": bool(actions), "step": int(step)}:
+            st.session_state["annotate-step"] = step
+            return replace(here, shows_actions=actions)
+        case {"kind": "settings", "redecodes": bool(redecodes)}:
+            queue.desk.set(redecodes=redecodes)
+        case {"kind": "poll"} if assistant and queue.least_sure_first and queue.unscored(helpers.model):
+            queue.score_some(assistant, helpers.model)
+    return here
+
+
+def _first(here: Place) -> Place:
+    rows = here.queue.after(0)
+    return replace(here, number=rows[0].number, part=0, draft=None) if rows else here
+
+
+def _step(here: Place, forwards: bool) -> Place:
+    """To the next part of a split sentence, or else along the queue. At its end, stay."""
+    queue, part = here.queue, here.part + (1 if forwards else -1)
+    if 0 <= part < len(queue.desk.open(here.number, here.draft).parts):
+        return replace(here, part=part)
+    rows = queue.after(here.number) if forwards else queue.before(here.number)
+    if not rows:
+        return here
+    last_part = max(len(queue.desk.open(rows[0].number).parts) - 1, 0)
+    return replace(here, number=rows[0].number, part=0 if forwards else last_part, draft=None)
+
+
+def _view(here: Place, helpers: Helpers) -> Data:
+    session, desk = helpers.session, here.queue.desk
+    entry = session.open(here.number)
+    if here.draft:
+        with suppress(InputError):  # the URL may name a revision of some other sentence
+            entry = session.open(here.number, here.draft)
+    part = max(min(here.part, len(entry.parts) - 1), 0)
+    here = replace(here, part=part, draft=None if entry.is_current else entry.revision)
+    here.to_url()
+    view: Data = {
+        "corpus": desk.name,
+        "annotator": desk.annotator,
+        "layers": sorted(desk.scheme.layers),
+        "number": entry.number,
+        "part": part,
+        "parts": len(entry.parts),
+        "total": desk.size(),
+        "conflict": not entry.is_current,
+        "canUndo": entry.undo is not None,
+        "canRedo": entry.redo is not None,
+        "redecodes": session.editor.redecodes,
+        "hasModel": session.editor.assistant is not None,
+        "loading": helpers.is_loading,
+        "remark": helpers.remark,
+        "showsActions": here.shows_actions,
+        "queue": _queue(here, helpers),
+    }
+    if isinstance(broken := entry.imported[0], Broken):
+        return view | {"broken": {"error": str(broken.error), "text": shortened(broken.text, 20_000)}}
+    return view | _sentence(entry, here, helpers)
+
+
+def _sentence(entry: Entry, here: Place, helpers: Helpers) -> Data:
+    session, draft = helpers.session, entry.parts[here.part]
+    assistant = session.editor.assistant
+    trusted = assistant if session.suggests else None
+    is_scored = trusted and not session.starts_blank and len(draft.sentence) <= LONGEST_SCORED
+    trace = _trace(assistant, draft) if assistant and (is_scored or here.shows_actions) else None
+
+    view: Data = {"seen": Seen.of(entry, here.part)}
+    rolesets, loading = Rolesets(), resources.rolesets()
+    if loading and not loading.done():
+        view["loading"] = True
+    elif loading:
+        with suppress(InputError):  # the settings say what is wrong with them
+            rolesets = loading.result()
+    inventory = resources.inventory(session.desk)
+    view |= picture(draft, trace if is_scored else None, trusted, rolesets, inventory["senses"])
+    known = {"labels": trusted.parser.labels, "roles": trusted.parser.roles} if trusted else {}
+    view["inventory"] = {
+        name: list(dict.fromkeys([*cells, *known.get(name, ())]))
+        for name, cells in inventory.items()
+        if name != "senses"
+    }
+    if trace and here.shows_actions:
+        view["frames"] = stepper_frames(trace, st.session_state.get("annotate-step", 0))
+        view["underived"] = len(set(facts(draft.sentence)) - set(facts(trace.result)))
+    return view
+
+
+def _queue(here: Place, helpers: Helpers) -> Data:
+    queue = here.queue
+    rows = [
+        *reversed(queue.before(here.number, ROWS_BEFORE)),
+        *queue.after(here.number, ROWS_AFTER, itself=True),
+    ]
+    return {
+        "show": queue.show,
+        "filters": list(FILTERS),
+        "search": queue.search,
+        "leastSure": queue.least_sure_first,
+        "unscored": queue.unscored(helpers.model) if queue.least_sure_first else 0,
+        "progress": queue.progress(),
+        "rows": [
+            row._asdict() | {"text": shortened(row.text, 120), "isScored": row.confidence != UNSCORED}
+            for row in rows
+        ],
+    }
+
+
+@lru_cache(maxsize=8)
+def _trace(assistant: Assistant, draft: Draft) -> Trace:
+    return assistant.trace(draft)

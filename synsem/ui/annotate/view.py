@@ -1,0 +1,128 @@
+"""The Annotate page's layout: choosing a corpus and an annotator, and then the editor or a comparison."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from synsem.annotation.desk import Desk
+from synsem.annotation.workspace import DEFAULT_ANNOTATOR
+from synsem.errors import InputError
+from synsem.ui import models, page, picker, url
+from synsem.ui.annotate import files, place, resources
+from synsem.ui.annotate.compare import show_comparison
+from synsem.ui.annotate.editor import show_editor
+from synsem.ui.text import counted, escape, show_error
+from synsem.ui.visitor import visitor
+
+VIEWS = ("Correct", "Compare")
+
+
+def show_annotate(tools: DeltaGenerator) -> None:
+    corpora = place.workspace().corpora()
+    if not corpora:
+        _welcome()
+        return
+    desk = place.current_desk(corpora)
+    annotators = place.workspace().annotators(desk.name)
+    is_comparing = st.query_params.get("view") == "compare"
+    with page.row():
+        _pick_desk(desk, corpora, annotators)
+        st.session_state["annotate-view"] = VIEWS[is_comparing]
+        st.segmented_control(
+            "View",
+            VIEWS,
+            key="annotate-view",
+            required=True,
+            label_visibility="collapsed",
+            on_change=lambda: url.update(view=None if is_comparing else "compare"),
+        )
+        st.space("stretch")
+        if st.button("Import", icon=":material/upload_file:"):
+            _import_dialog()
+        panel = st.popover("Export", icon=":material/download:", key="annotate-export", on_change="rerun")
+        if panel.open:
+            with panel, st.container(width=340):
+                files.show_export(desk)
+        panel = st.popover("Settings", icon=":material/tune:", key="icon-only-settings", on_change="rerun")
+        if panel.open:
+            with panel, st.container(width=380):
+                _settings(desk)
+    if not visitor().is_owner:
+        tools.caption("A scratch workspace: export before the server stops.", width="content")
+    with st.container(key="annotate-body", gap="xsmall"):
+        if is_comparing:
+            show_comparison(desk, annotators)
+        else:
+            show_editor(desk)
+    files.show_report()
+
+
+def _welcome() -> None:
+    with st.container(horizontal_alignment="center"), st.container(width=680, gap="xsmall"):
+        st.space("xsmall")
+        st.subheader("Import something to annotate", anchor=False)
+        st.caption(
+            "The model suggests a parse, you correct it, and it repairs what followed from each error. "
+            "Every edit is saved at once, and your file is never written to."
+        )
+        files.show_import()
+    models.warm_up()
+
+
+@st.dialog("Import", width="medium")
+def _import_dialog() -> None:
+    files.show_import()
+
+
+def _pick_desk(desk: Desk, corpora: list[str], annotators: list[str]) -> None:
+    picker.select(
+        "Corpus",
+        corpora,
+        desk.name,
+        lambda name: place.open_corpus(name, desk.annotator),
+        key="workspace-corpus",
+        width=260,
+        icon=":material/folder_open:",
+    )
+    picker.select(
+        "Annotator",
+        list(dict.fromkeys([DEFAULT_ANNOTATOR, *annotators, desk.annotator])),
+        desk.annotator,
+        lambda name: url.update(corpus=desk.name, annotator=name, draft=None),
+        key="annotator",
+        width=170,
+        icon=":material/person:",
+        accept_new_options=True,
+    )
+
+
+def _settings(desk: Desk) -> None:
+    helpers = resources.helpers(desk)
+    names, starts_blank = models.names(), helpers.session.starts_blank
+    model = st.selectbox("Model", names, names.index(helpers.model))
+    blank = st.toggle("Start new sentences from a blank parse", starts_blank)
+    if model != helpers.model:
+        desk.set(model=model)
+        url.update(model=None)
+    if blank != starts_blank:
+        desk.set(starts_blank=blank, redecodes=False if blank else None)
+    _frames()
+    with st.expander("Delete this corpus"):
+        sure = st.checkbox(f"Delete {escape(desk.name)}, with every annotator's work on it")
+        if st.button("Delete for good", icon=":material/delete:", disabled=not sure):
+            place.workspace().remove(desk.name)
+            place.open_corpus(None)
+            st.rerun()
+
+
+def _frames() -> None:
+    state = st.session_state
+    key = f"frames-{state.get('frame-uploads', 0)}"  # a new key empties the uploader
+    uploads = st.file_uploader("PropBank frame files: a zip, or XML files", ["zip", "xml"], True, key=key)
+    try:
+        if uploads:
+            state["frame-uploads"] = state.get("frame-uploads", 0) + 1
+            resources.keep_frames([(file.name, file.getvalue()) for file in uploads])
+        if loading := resources.rolesets():
+            st.caption(f"The pickers explain {counted(len(loading.result()), 'roleset')}.")
+    except InputError as error:
+        show_error(error)
