@@ -8,9 +8,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
 from synsem.errors import InputError
-from synsem.training.progress import Epoch
-
-CHECKPOINT = "checkpoint.safetensors"
+from synsem.training.progress import CHECKPOINT, Epoch
 
 
 class Checkpoint:

@@ -34,9 +34,14 @@ class Coverage:
 
 
 def choose_system(
-    sentences: Sequence[Sentence], variant: Variant | None, transitions: TransitionSet, base: System | None
+    sentences: Sequence[Sentence],
+    variant: Variant | None,
+    transitions: TransitionSet | None,
+    base: System | None,
 ) -> System:
-    """Unless a variant is named, the one that learns every layer the corpus has."""
+    """Unless a variant is named: that of the model being fine-tuned, or the one for the corpus's layers."""
+    if base:
+        variant, transitions = variant or base.variant, transitions or base.transitions
     has_syntax = any(sentence.has_syntax for sentence in sentences)
     has_roles = any(sentence.predicates for sentence in sentences)
     file = sentences[0].source.file if sentences and sentences[0].source else None
@@ -46,10 +51,10 @@ def choose_system(
     if base and base.variant != variant and (base.variant, variant) != ("syntax", "hybrid"):
         raise InputError(f"a {base.variant} model cannot be the start of a {variant} one")
     single_root = all(s.heads.count(ROOT) <= 1 for s in sentences) and (base is None or base.single_root)
-    system = System(variant, transitions, single_root)
+    system = System(variant, transitions or "paper", single_root)
     knows_roles = has_roles or (base is not None and base.has_roles)
     if (system.has_roles and not knows_roles) or (system.has_syntax and not has_syntax):
-        missing = "predicates" if has_syntax else "heads"
+        missing = "heads" if system.has_syntax and not has_syntax else "predicates"
         raise InputError(f"the {variant} variant needs {missing}, and no sentence has any", file)
     return system
 

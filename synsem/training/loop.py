@@ -18,6 +18,7 @@ from synsem.scoring import evaluate
 from synsem.sentence import Sentence
 from synsem.training.checkpoint import Checkpoint
 from synsem.training.examples import Examples
+from synsem.training.options import Options
 from synsem.training.presets import Preset
 from synsem.training.progress import Batches, Epoch, Listener
 
@@ -31,17 +32,17 @@ class Loop:
     examples: Examples
     dev: Sequence[Sentence]
     preset: Preset
-    seed: int
-    patience: int
+    options: Options
     out: Path
     checkpoint: Checkpoint
     listener: Listener
-    device: Device
 
     def __post_init__(self) -> None:
         self.network = self.model.networks[-1]
         self.parameters = [parameter for parameter in self.network.parameters() if parameter.requires_grad]
-        pretrained = {p for part in transformers_in(self.network) for p in part.to(self.device).parameters()}
+        pretrained = {
+            p for part in transformers_in(self.network) for p in part.to(self.options.device).parameters()
+        }
         own = [p for p in self.parameters if p not in pretrained]
         groups = [
             {"params": [p for p in own if p.dim() > 1], "weight_decay": self.preset.weight_decay, "share": 1},
@@ -62,7 +63,7 @@ class Loop:
             started = time.process_time()
             loss = self._train_epoch(len(history))
             rate = self.words * torch.get_num_threads() / (time.process_time() - started)
-            scores = dev_scores(as_stored(self.model), self.dev, self.device)
+            scores = dev_scores(as_stored(self.model), self.dev, self.options.device)
             is_best = all(fmean(scores.values()) > fmean(epoch.dev.values()) for epoch in history)
             history.append(Epoch(len(history) + 1, loss, rate, scores, is_best))
             if is_best:
@@ -76,11 +77,13 @@ class Loop:
         return history
 
     def _is_stale(self, history: list[Epoch]) -> bool:
-        return len(history) > self.patience and not any(epoch.is_best for epoch in history[-self.patience :])
+        # The last epochs, with their small steps, gain the most: by default only a long plateau ends a run.
+        patience = self.options.patience or max(5, self.preset.epochs // 2)
+        return len(history) > patience and not any(epoch.is_best for epoch in history[-patience:])
 
     def _train_epoch(self, epoch: int) -> float:
         # Seeded by epoch, so that a resumed run is the same as one that never stopped.
-        random = np.random.default_rng([self.seed, epoch])
+        random = np.random.default_rng([self.options.seed, epoch])
         torch.manual_seed(int(random.integers(2**62)))
         lengths = self.examples.lengths * random.uniform(0.92, 1.08, len(self.examples.lengths))
         batch_words = min(self.preset.batch_words, self.words // FEWEST_BATCHES + 1)

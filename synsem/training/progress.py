@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+CHECKPOINT = "checkpoint.safetensors"  # in a model's folder from the first epoch until the run is finished
+
 
 class Batches(NamedTuple):
     """Sent after every batch."""

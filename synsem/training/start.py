@@ -1,0 +1,68 @@
+"""The model that a run starts with: random, or grown from an earlier one, with any pretrained parts."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import torch
+
+from synsem.errors import InputError
+from synsem.model.encoders import Pretrained
+from synsem.model.network import Model, Network
+from synsem.model.transformer import fetch_pretrained
+from synsem.model.vocabulary import UNKNOWN, Vocabulary
+from synsem.sentence import Sentence
+from synsem.training import vocabularies
+from synsem.training.options import Options
+from synsem.training.presets import Preset
+from synsem.training.vectors import read_vectors
+from synsem.transitions import Action, System
+
+# A new word, label or sense starts as the unknown one that stood for it. Other new rows start at zero.
+_HAVE_AN_UNKNOWN_ROW = ("words.weight", "lemmas.weight", "labels.weight", "senses.weight")
+
+
+def first_model(
+    sentences: Sequence[Sentence],
+    derivations: Sequence[Sequence[Action]],
+    system: System,
+    recipe: Preset,
+    options: Options,
+    base: Model | None,
+) -> Model:
+    """`base` is the model to fine-tune, or the syntax-only model of a new hybrid one."""
+    is_new = base is None or base.system.variant != system.variant
+    sizes, vocabulary = (base.sizes, base.vocabulary) if base else (recipe.sizes, Vocabulary())
+    vectors = transformer = None
+    if options.vectors:
+        vector_words, vectors = read_vectors(Path(options.vectors))
+        if base and (not is_new or vector_words != vocabulary.vector_words):
+            raise InputError("a model keeps the word vectors it was first trained with; leave out --vectors")
+        vocabulary = replace(vocabulary, vector_words=vector_words)
+    if recipe.encoder and is_new:
+        configuration, subwords, transformer = fetch_pretrained(options.encoder or recipe.encoder)
+        sizes, vocabulary = replace(sizes, transformer=configuration), replace(vocabulary, subwords=subwords)
+
+    torch.manual_seed(options.seed)
+    model = Model(sizes, system, vocabularies.extended(vocabulary, sentences, derivations, sizes, system))
+    for network, earlier in zip(model.networks, base.networks if base else ()):
+        _copy_rows(network, earlier)
+    encoder = model.networks[-1].encoder
+    if transformer:
+        encoder.transformer.encoder.load_state_dict(transformer)
+    if vectors is not None:
+        encoder.vectors = Pretrained(vectors, encoder.vectors.weight.shape[1])
+    else:
+        encoder.vectors.requires_grad_(False)
+        if base:
+            encoder.vectors.load_state_dict(base.networks[-1].encoder.vectors.state_dict())
+    return model
+
+
+@torch.no_grad()
+def _copy_rows(network: Network, earlier: Network) -> None:
+    """Vocabularies grow only at the end, so each earlier tensor is the first rows of the new one."""
+    weights = network.state_dict()
+    for name, values in earlier.state_dict().items():
+        weights[name][len(values) :] = values[UNKNOWN] if name.endswith(_HAVE_AN_UNKNOWN_ROW) else 0
+        weights[name][: len(values)] = values

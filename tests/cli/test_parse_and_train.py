@@ -1,0 +1,76 @@
+import pytest
+import torch
+
+from synsem import formats
+from synsem.cli import parse
+from tests.toys import toy_corpus
+
+STORY = b"Dr. Lee opened the door. Nobody was waiting.\n"
+
+
+def test_text_on_standard_input_comes_back_parsed(synsem):
+    code, out, err = synsem("parse", "-", stdin=STORY)
+    first, second = formats.read_string(out)
+    assert (code, err) == (0, "")
+    assert first.text == "Dr. Lee opened the door."
+    assert first.senses == {3: "open.01"}
+    assert not second.tree_problems()
+
+
+def test_parse_keeps_the_format_and_never_leaves_half_a_file(synsem, tmp_path):
+    path = tmp_path / "toys.conll09"
+    formats.write(toy_corpus(3), path, "conll09")
+    assert synsem("parse", path, "-o", path).code == 0
+    assert [s.source.format for s in formats.read(path)] == ["conll09"] * 3
+    damaged = path.read_bytes() + b"1\tshort\trow\n"
+    path.write_bytes(damaged)
+    code, _, err = synsem("parse", path, "-o", path)
+    assert (code, path.read_bytes()) == (2, damaged)
+    assert f"toys.conll09:{damaged.count(10)}: " in err
+
+
+def test_a_conll09_file_that_marks_no_predicate_gets_them_identified(synsem):
+    words = ["1\tShe\tshe\t_\tPRP", "2\tsold\tsell\t_\tVBD", "3\tit\tit\t_\tPRP"]
+    rows = "".join(word + "\t_" * 9 + "\n" for word in words).encode()
+    assert "sell.01" in synsem("parse", "-", stdin=rows).out
+    assert "sell.01" not in synsem("parse", "-", "--given", "predicates", stdin=rows).out
+
+
+def test_jobs_and_a_cluster_give_the_same_output_in_the_same_order(synsem, monkeypatch, tmp_path):
+    from distributed import LocalCluster
+
+    monkeypatch.setattr(parse, "CHUNK_WORDS", 20)
+    formats.write(toy_corpus(40), path := tmp_path / "toys.conllu")
+    alone = synsem("parse", path)
+    assert len(formats.read_string(alone.out)) == 40
+    assert synsem("parse", path, "--jobs", 2).out == alone.out
+    with LocalCluster(
+        n_workers=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        assert synsem("parse", path, "--scheduler", cluster.scheduler_address).out == alone.out
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="this machine has a GPU")
+def test_cuda_without_a_gpu_is_a_clear_error(synsem):
+    code, _, err = synsem("parse", "-", "--device", "cuda", stdin=STORY)
+    assert code == 2
+    assert "no CUDA device" in err
+
+
+def test_a_trained_model_parses_without_its_training_files(synsem, tmp_path):
+    corpus, model = tmp_path / "toys.conllu", tmp_path / "model"
+    formats.write(toy_corpus(6), corpus)
+    code, out, err = synsem(
+        "train", "--train", corpus, "--dev", corpus, "--out", model, "--preset", "paper", "--epochs", 2
+    )
+    assert (code, out) == (0, "")
+    assert "derives 6 of 6 sentences" in err
+    assert err.count("dev: LAS") == 2
+    assert sorted(path.name for path in model.iterdir()) == [
+        "model.json",
+        "vocabulary.json",
+        "weights.safetensors",
+    ]
+    text = corpus.read_bytes()
+    corpus.unlink()
+    assert len(formats.read_string(synsem("parse", "-", "--model", model, stdin=text).out)) == 6
