@@ -79,6 +79,12 @@ class Desk:
         with transaction(self.path) as tables:
             return self._open(tables, number, revision)
 
+    def numbers_of(self, forms: Sequence[str]) -> list[int]:
+        """The sentences that were imported with these words."""
+        query = "SELECT number FROM sentence WHERE corpus = ? AND words = ? ORDER BY number"
+        with transaction(self.path) as tables:
+            return [number for (number,) in tables.execute(query, (self.corpus, "\t".join(forms)))]
+
     def holder(self, number: int) -> int:
         """The sentence that this one was joined to, or else itself."""
         with transaction(self.path) as tables:

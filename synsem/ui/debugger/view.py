@@ -16,6 +16,7 @@ from synsem.ui.corpora import Corpus
 from synsem.ui.debugger import charts, downloads, place
 from synsem.ui.debugger.derivation import Derivation, Follow, Request, derivation
 from synsem.ui.debugger.notes import notes_on
+from synsem.ui.debugger.saving import show_save
 from synsem.ui.errors.wording import explain_step
 from synsem.ui.text import message, show_error
 
@@ -66,6 +67,7 @@ def show_debugger(tools: DeltaGenerator) -> None:
         notes += [Note(explanation, "wrong")] if explanation else []
     with tools:
         downloads.show_downloads(shown, components.position("stepper", *place.start()).step)
+        show_save(shown)
         presentation.start_button()
     with st.container(key="debugger", gap="xsmall"):
         _stepper(shown, [*notes, *notes_on(shown, is_loading=is_loading)])

@@ -82,8 +82,13 @@ function mountCanvas(parent, editor) {
     destroy: diagram.destroy,
     isRightToLeft: () => svg?.dataset.direction === "rtl",
 
-    /** Where a picker for this arc or word should open. */
-    anchor: (fact, word) => (fact && svg.querySelector(`${arcSelector(fact)} rect`)) || wordElement(word),
+    /** What a picker for this arc or word should open under: it hides neither the arc nor the words. */
+    anchor(fact, word) {
+      const label = fact && svg.querySelector(`${arcSelector(fact)} rect`);
+      const [own, { bottom }] = [label || wordElement(word), wordElement(word).getBoundingClientRect()];
+      const box = own.getBoundingClientRect();
+      return new DOMRect(box.x, Math.max(box.bottom, bottom), box.width, 0);
+    },
 
     show(newMarkup, changed) {
       if (newMarkup !== markup) {

@@ -5,7 +5,7 @@ const onWord = (kind) => (editor) => editor.send({ kind, word: editor.word });
 const onSentence = (kind) => (editor) => editor.send({ kind });
 
 function ask(editor, title, initial, onPick, more = {}) {
-  const anchor = editor.element.querySelector(more.anchor ?? ".canvas .word.selected");
+  const anchor = editor.element.querySelector(more.anchor ?? ".canvas .word.selected").getBoundingClientRect();
   editor.picker.open({ ...more, title, anchor, initial, free: !more.items, onPick });
 }
 

@@ -4,7 +4,7 @@ const MOST_OFFERED = 60;
 
 /**
  * Returns {open, close, isOpen}. `open` takes:
- *   title, anchor (an element), onPick(value)
+ *   title, anchor (a DOMRect), onPick(value)
  *   items: [{value, text, detail, chance, current}], best first
  *   free: what is typed may be picked too; initial: the field's text
  *   remove: [text, onRemove]
@@ -76,7 +76,7 @@ function mountPicker(parent) {
     input.onblur = () => document.hasFocus() && box?.contains(input) && close();
     parent.append(box);
     input.oninput();
-    placeBeside(box, anchor, parent);
+    placeUnder(box, anchor, parent);
     input.focus({ preventScroll: true });
     input.select();
   }
@@ -95,8 +95,8 @@ function matching(items, typed) {
   return typed ? items.filter((item) => rank(item) >= 0).sort((a, b) => rank(a) - rank(b)) : [...items];
 }
 
-function placeBeside(box, anchor, parent) {
-  const [outer, at] = [parent.getBoundingClientRect(), anchor.getBoundingClientRect()];
+function placeUnder(box, at, parent) {
+  const outer = parent.getBoundingClientRect();
   const within = (value, most) => `${Math.max(0, Math.min(value, most))}px`;
   box.style.left = within(at.left - outer.left + (at.width - box.offsetWidth) / 2, outer.width - box.offsetWidth);
   box.style.top = within(at.bottom - outer.top + 8, outer.height - box.offsetHeight);
