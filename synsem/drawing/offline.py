@@ -23,7 +23,8 @@ PAGE = """<!doctype html>
 <style>
 :root {{ color-scheme: light dark; }}
 body {{ margin: 12px 16px; }}
-{style}</style>
+{style}.stepper .controls .phase {{ width: 140px; }} /* the app's narrow font is not at hand */
+</style>
 <body>
 <noscript>This derivation needs JavaScript to step.</noscript>
 <script>

@@ -163,4 +163,4 @@ def _share(desk: Desk, draft: Draft) -> None:
     if not draft.exercises:
         st.caption("Add sentences on the left. You can correct their parses here, and then share the set.")
     elif not made:
-        st.warning(f"Correct or remove it first: {escape(problem)}.")
+        st.warning(f"{escape(problem[0].upper() + problem[1:])}. Correct or remove it.")

@@ -65,7 +65,7 @@ def _table(columns: Mapping[str | None, Scores], oracle: Action) -> str:
             change = round(100 * scores[action]) - round(100 * whole[action])
             cells.append(
                 f'<td class="{"best" if action == next(iter(scores)) else ""}" data-blank="{blank or ""}" '
-                f'style="--share:{scores[action]:.1%}">{scores[action]:.0%}'
+                f'style="--share:{scores[action]:.5%}">{scores[action]:.0%}'
                 f"{f'<small>{change:+}</small>' if change else ''}</td>"
             )
         side, mark = "role" if action.transition.is_semantic else "syntax", " ◆" * (action == oracle)
