@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from synsem.analysis.errors.matching import Key, key_of
 from synsem.scoring import same_sense
-from synsem.sentence import BLANK, Sentence
+from synsem.sentence import BLANK, ROOT, Sentence
 from synsem.transitions import Action, Cost, Costs, Goal, Scores, State, System, Trace, gold_goals
 from synsem.transitions.goals import Kind
+from synsem.transitions.lifting import non_projective
 from synsem.transitions.rules import M_LEFT, M_PRED, M_REDUCE, S_LEFT, S_REDUCE
 
 _ACTS_ON_TOP = (S_LEFT, S_REDUCE, M_LEFT, M_REDUCE)
@@ -76,6 +77,8 @@ class Referee:
         """
         heads = self._gold.heads
         words = {word for _, head, at, _ in errors for word in (at, head if is_semantic else heads[at - 1])}
+        if not is_semantic and non_projective([head or ROOT for head in heads]):
+            words = set(range(len(heads) + 1))  # a lifted arc can be given up and still come out right
         suspects, others = [], []
         for state, action in zip(trace.states, trace.actions):
             if state.configuration.semantic_phase == is_semantic:

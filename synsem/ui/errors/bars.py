@@ -52,7 +52,8 @@ def show_bars(groups: Sequence[str], series: Sequence[Series], height: int = HEI
         "bargap": 0.2,
         "showlegend": True,
     }
-    row_height = min(max((height - 36) // max(len(rows), 1), 14 * len(series)), 26 * len(series))
+    room = (height - 32) // max(len(rows) * len(series), 1)  # for each bar, if nothing is to scroll
+    row_height = len(series) * (min(room, 26) if room >= 11 else 14)
     with st.container(height=height, border=False, key="chart"):
         show_chart(
             traces,

@@ -72,7 +72,7 @@ class Job(Generic[Result]):
         self.finished.set()
 
 
-@st.fragment(run_every=0.25)
+@st.fragment(run_every=0.3)
 def _show_progress(job: Job, doing: str, shown: int) -> None:
     job._watch()
     if job.finished.is_set() or id(job.result) != shown:

@@ -32,10 +32,10 @@ def show_hit(run: Run, hits: Hits, row: Row) -> None:
         _overlay(
             run, row, set() if marked is None else set(marked.index[marked.origin == FOLLOWS]), "overlay"
         )
-    clicks = "Click one to open the step that caused it." if run.analysis.model else ""
+    clicks = "Click either kind to open the step that caused it." if run.analysis.model else ""
     st.html(
         '<p class="legend"><s>predicted, but wrong</s> <u>gold, but missing</u> '
-        f"<span>Faint arcs are right. {clicks}</span></p>"
+        f"<span>{clicks} The other arcs are right.</span></p>"
     )
 
 
@@ -103,7 +103,7 @@ def _drawn(run: Run, row: Row, follows: bool) -> Iterator[DrawnArc]:
     layer: Layer = "syntax" if row.layer == "dependency" else "role"
     if row.verdict == RIGHT:
         if row.layer != "sense":
-            yield DrawnArc(layer, row.head, row.word, row.label, ("faint",))
+            yield DrawnArc(layer, row.head, row.word, row.label, ("quiet",))
         return
     title, href = error_text(run.analysis.gold[row.sentence], row), ""
     if run.analysis.model:

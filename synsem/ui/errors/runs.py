@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 SAMPLE, SAMPLE_OUTPUT = "english-revised", "english"
-FIRST_RESULTS_S = 5  # a longer analysis shows what it has by then, and at ever longer intervals
+FIRST_RESULTS_S = 3  # a longer analysis shows what it has by then, and at ever longer intervals
 READS = {"reading all the file has": None, "reading words and tags": "tags", "reading words only": "words"}
 
 _remembered: WeakKeyDictionary[Analysis, dict[tuple, Any]] = WeakKeyDictionary()
@@ -88,7 +88,7 @@ def run(corpus: Corpus, choice: Choice) -> Run | None:
     was_finished = job.finished.is_set()
     doing = f"Analysing {counted(len(corpus.numbered), 'sentence')}"
     if job.result and not was_finished:
-        doing = f"These are the first {len(job.result.gold):,}. {doing}"
+        doing = f"Showing the first {len(job.result.gold):,}. {doing}"
     analysis = job.latest(doing)
     return analysis and Run(corpus, choice, analysis, job.finished.is_set() and analysis is job.result)
 
@@ -117,7 +117,7 @@ def _job(corpus: Corpus, system: "Corpus | Parser", given: Any) -> Job[Analysis]
         done, started, due = [], time.monotonic(), float(FIRST_RESULTS_S)
         for part in parts(job):
             done.append(part)
-            if (taken := time.monotonic() - started) > due and job.progress < 0.7:
+            if (taken := time.monotonic() - started) > due and job.progress < 0.5:
                 job.result, due = join(done), 3 * taken
                 done = [job.result]
         return join(done)

@@ -14,8 +14,9 @@ from synsem.ui.errors.hits import show_hits
 from synsem.ui.errors.overlay import show_hit
 from synsem.ui.errors.views import VIEWS
 from synsem.ui.tables import csv_button
-from synsem.ui.text import escape
+from synsem.ui.text import counted, escape
 
+SAMPLE_REMARK = ", model-labelled: no measure of accuracy"
 STYLE = (Path(__file__).parents[1] / "web" / "errors.css").read_text(encoding="utf-8")
 
 
@@ -29,6 +30,9 @@ def show_errors(tools: DeltaGenerator) -> None:
         status = st.container(key="status")
     with status:
         run = runs.run(corpus, choice)
+        if run and run.is_complete:
+            is_sample = corpus.name == runs.SAMPLE
+            st.caption(counted(len(run.analysis.gold), "sentence") + SAMPLE_REMARK * is_sample)
     if run is None:
         return
     with tools:

@@ -21,9 +21,9 @@ def action_text(transition: str, label: str) -> str:
 
 
 def percentage(probability: float) -> str:
-    """Never rounded to a certainty."""
-    if probability < 0.001:
-        return "under 0.1%"
+    """Never rounded to a certainty that the model did not have."""
+    if not 0.001 <= probability < 1:
+        return "100%" if probability >= 1 else "under 0.1%"
     return f"{probability:.0%}" if 0.1 <= probability <= 0.99 else f"{min(probability, 0.999):.1%}"
 
 

@@ -9,7 +9,7 @@ from synsem.ui.errors import place
 from synsem.ui.errors.bars import Series, show_bars
 from synsem.ui.errors.hits import Hits
 from synsem.ui.errors.runs import Run, remembered
-from synsem.ui.errors.views.common import layers
+from synsem.ui.errors.views.common import LAYER_NAMES, layers
 from synsem.ui.tables import csv_button
 
 GROUPINGS: dict[str, By] = {
@@ -43,7 +43,10 @@ def show_breakdown(run: Run, options: DeltaGenerator) -> Hits | None:
             side: Side = "gold" if series == "missed" else "predicted"
             about = "missed" if series == "missed" else "wrongly predicted"
             return Hits(f"{about}: {by} {group}", errors_in_group(analysis, layer, by, group, side))
-    return Hits("in all. Click a bar for its own.", analysis.errors[analysis.errors.layer == layer])
+    return Hits(
+        f"in {LAYER_NAMES[layer].lower()}. Click a bar to narrow them down.",
+        analysis.errors[analysis.errors.layer == layer],
+    )
 
 
 def _errors(rows: pd.DataFrame) -> list[Series]:

@@ -10,6 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from synsem.analysis.errors import Analysis
 from synsem.analysis.errors.breakdowns import Confused, confused, confusions, renamed
 from synsem.drawing.text import shortened
+from synsem.transitions import Transition
 from synsem.ui.errors import place
 from synsem.ui.errors.bars import HEIGHT
 from synsem.ui.errors.hits import Hits
@@ -42,7 +43,7 @@ def show_confusions(run: Run, options: DeltaGenerator) -> Hits | None:
             same = gold == predicted != OTHERS and DIAGONALS.get(of)
             about = f"with {gold}: {same}" if same else f"with {predicted} in place of {gold}"
             return Hits(about, pairs.rows[(pairs.gold == gold) & (pairs.predicted == predicted)])
-    return Hits("in all. Click a cell for its own.", pairs.rows)
+    return Hits("in all. Click a cell to narrow them down.", pairs.rows)
 
 
 def _matrix(analysis: Analysis, of: Any) -> tuple[Confused, list[str], pd.DataFrame]:
@@ -53,6 +54,8 @@ def _matrix(analysis: Analysis, of: Any) -> tuple[Confused, list[str], pd.DataFr
         errors.update({gold: count})
         errors.update({predicted: count})
     classes = [name for name, _ in errors.most_common()]
+    if of == "action":
+        classes = [str(transition) for transition in Transition if str(transition) in errors]
     if len(classes) > MOST_CLASSES:
         classes[MOST_CLASSES - 1 :] = [OTHERS]
     sides = (renamed(side, lambda name: name if name in classes else OTHERS) for side in pairs[1:])
@@ -63,7 +66,8 @@ def _matrix(analysis: Analysis, of: Any) -> tuple[Confused, list[str], pd.DataFr
 def _show_matrix(classes: list[str], cells: pd.DataFrame, of: str) -> None:
     """The cells are bars, because Streamlit reports no clicks on a heat map."""
     palette, pairs = colours(), [list(pair) for pair in zip(cells.gold, cells.predicted)]
-    shades = ((cells["count"] / cells["count"].max()) ** 0.5).tolist()
+    darkest = cells["count"][(cells.gold != OTHERS) | (cells.predicted != OTHERS)].max()
+    shades = ((cells["count"] / darkest).fillna(1).clip(upper=1) ** 0.5).tolist()
     wanted, chosen = ("right action", "action taken") if of == "action" else ("gold", "predicted")
     tips = [
         f"{wanted}: {plot_text(gold)}<br>{chosen}: {plot_text(predicted)}"
@@ -98,11 +102,12 @@ def _show_matrix(classes: list[str], cells: pd.DataFrame, of: str) -> None:
         "tickfont": {"size": 11, "color": palette["ink"]},
         "showgrid": False,
     }
+    below = f"{chosen} (on the diagonal: {DIAGONALS[of]})" if of in DIAGONALS else chosen
     layout = {
         "barmode": "overlay",
-        "xaxis": ticks | {"range": [-0.5, len(classes) - 0.5], "title": {"text": chosen, "standoff": 0}},
-        "yaxis": ticks | {"range": [len(classes) - 0.5, -0.5], "title": {"text": wanted, "standoff": 4}},
-        "margin": {"t": 2},
+        "xaxis": ticks | {"range": [-0.5, len(classes) - 0.5], "title": {"text": below, "standoff": 2}},
+        "yaxis": ticks | {"range": [len(classes) - 0.5, -0.5], "title": {"text": wanted, "standoff": 10}},
+        "margin": {"t": 2, "r": 36, "l": 100},
         "plot_bgcolor": palette["panel"],
     }
     with st.container(key="chart"):
