@@ -5,7 +5,7 @@ export default function ({ data: [data], parentElement, setTriggerValue }) {
   holder.diagram?.destroy();
   holder.replaceChildren();
   holder.diagram = mountDiagram(holder, {
-    onArc: data.arcsClick && ((arc) => setTriggerValue("arc", arc)),
+    onArc: data.arcsClick ? (arc) => setTriggerValue("arc", arc) : null,
     largestScale: data.largestScale,
   });
   holder.diagram.box.style.maxHeight = data.maxHeight;
