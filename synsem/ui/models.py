@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from synsem.parser import Parser
 
 BUNDLED = "bundled"
+DEFAULT_FILE = "default-model.txt"  # the --model that it was chosen over, and the name, on two lines
 
 _loader = ThreadPoolExecutor(1, thread_name_prefix="synsem-model")
 
@@ -21,6 +22,25 @@ _loader = ThreadPoolExecutor(1, thread_name_prefix="synsem-model")
 def names() -> list[str]:
     """The models this visitor may use. The first is the default."""
     return list(_folders())
+
+
+def folder(name: str) -> Path | None:
+    """None is the bundled model's."""
+    folders = _folders()
+    if name not in folders:
+        raise InputError(f"there is no model called {name!r}")
+    return folders[name]
+
+
+def name_of(path: Path) -> str | None:
+    return next((name for name, its in _folders().items() if its == path), None)
+
+
+def make_default(name: str) -> None:
+    """On every page, until the app is started with another --model."""
+    who = visitor()
+    who.folder.mkdir(parents=True, exist_ok=True)
+    (who.folder / DEFAULT_FILE).write_text(f"{who.launch.model or ''}\n{name}", encoding="utf-8")
 
 
 def get(name: str | None = None) -> "Parser":
@@ -62,19 +82,17 @@ def _folders() -> dict[str, Path | None]:
         name = weights.parent.name
         if weights.parent not in folders.values():
             folders[f"{name} (saved)" if name in folders else name] = weights.parent
+    if (choice := who.folder / DEFAULT_FILE).is_file():
+        given_then, _, name = choice.read_text(encoding="utf-8", errors="replace").partition("\n")
+        if name in folders and who.launch.model in (None, given_then):
+            return {name: folders[name]} | folders
     return folders
 
 
 def _loading(name: str | None) -> "Future[Parser]":
-    folders = _folders()
-    name = name or next(iter(folders))
-    if name not in folders:
-        raise InputError(f"there is no model called {name!r}")
-    folder = folders[name]
-    changed = (
-        max((file.stat().st_mtime_ns for file in folder.glob("*.safetensors")), default=0) if folder else 0
-    )
-    return _start_loading(folder, changed)
+    path = folder(name or names()[0])
+    changed = max((file.stat().st_mtime_ns for file in path.glob("*.safetensors")), default=0) if path else 0
+    return _start_loading(path, changed)
 
 
 @lru_cache(maxsize=6)

@@ -124,7 +124,7 @@ def test_the_timeline_and_the_composition_tree(page):
 
 def test_a_correction_continues_the_parse_survives_a_reload_and_downloads(page):
     open_debugger(page, "step=2")
-    expect(page.locator(".choice[data-transition=S-SHIFT]")).to_contain_text("gives up sbj(are → all)")
+    expect(page.locator(".gives-up").first).to_contain_text("gives up sbj(are → all)")
     page.locator(".choice[data-transition=S-LEFT] .name").click()
     page.keyboard.type("rc:new")
     page.keyboard.press("Enter")
