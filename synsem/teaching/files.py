@@ -3,15 +3,22 @@
 import json
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, ValidationError
 
 from synsem.errors import InputError
 
 VERSION = 1
 MAX_FILE = 2 * 2**20  # bytes
 
-Line = Annotated[str, StringConstraints(max_length=200, pattern=r"^[^\t\r\n]*$")]
-Word = Annotated[str, StringConstraints(min_length=1, max_length=500, pattern=r"^[^\t\r\n]*$")]
+
+def _one_line(text: str) -> str:
+    if any(character in text for character in "\t\r\n"):
+        raise ValueError("it cannot hold a tab or a line break")
+    return text
+
+
+Line = Annotated[str, StringConstraints(max_length=200), AfterValidator(_one_line)]
+Word = Annotated[str, StringConstraints(min_length=1, max_length=500), AfterValidator(_one_line)]
 
 
 class Record(BaseModel):

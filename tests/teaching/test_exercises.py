@@ -202,6 +202,8 @@ def test_a_bad_set_file_is_refused_with_its_cause(figure1):
         (edited(made, format="synsem-answers"), "a student's answers, not an exercise set"),
         (edited(made, version=2), "newer synsem"),
         (edited(made, id="../x"), "id: String should match"),
+        (edited(made, labels=["a\tb"]), "labels 1: it cannot hold a tab"),
+        (edited(made, labels=["\ud800"]), "labels 1: "),
         (edited(made, labels=["sbj"]), "needs the label im"),
         (edited(made, exercises=[exercise | {"words": ["all"]}]), "exercises 1: the predicates must be"),
         (edited(made, exercises=[exercise | {"answer": None}]), "it has no answer"),
