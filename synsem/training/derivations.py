@@ -53,9 +53,12 @@ def choose_system(
     single_root = all(s.heads.count(ROOT) <= 1 for s in sentences) and (base is None or base.single_root)
     system = System(variant, transitions or "paper", single_root)
     knows_roles = has_roles or (base is not None and base.has_roles)
-    if (system.has_roles and not knows_roles) or (system.has_syntax and not has_syntax):
-        missing = "heads" if system.has_syntax and not has_syntax else "predicates"
+    knows_syntax = has_syntax or (base is not None and base.has_syntax)
+    if (system.has_roles and not knows_roles) or (system.has_syntax and not knows_syntax):
+        missing = "heads" if system.has_syntax and not knows_syntax else "predicates"
         raise InputError(f"the {variant} variant needs {missing}, and no sentence has any", file)
+    if not (system.has_syntax and has_syntax) and not (system.has_roles and has_roles):
+        raise InputError(f"a {variant} model has nothing to learn from these sentences", file)
     return system
 
 
@@ -83,6 +86,13 @@ def derive_all(
         sum(counts[action] for action in rare),
     )
     return [tuple(map(learned.__getitem__, d.actions)) for d in derivations], coverage
+
+
+def completed(sentence: Sentence, parse: Sentence) -> Sentence:
+    """The model's own `parse` stands in for what the sentence lacks, so fine-tuning holds that part still."""
+    tree = sentence if sentence.has_syntax else parse
+    roles = parse if sentence.predicates is None else sentence
+    return replace(parse, heads=tree.heads, labels=tree.labels, predicates=roles.predicates)
 
 
 def with_trees_of(sentences: Sequence[Sentence], parses: Sequence[Sentence]) -> list[Sentence]:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
 
@@ -14,16 +14,17 @@ from synsem.model.folder import as_stored, save_model
 from synsem.model.network import Model
 from synsem.parser import Parser
 from synsem.parser.parser import batches_by_length
-from synsem.scoring import evaluate
+from synsem.scoring import Counts, Scores, sentence_counts
 from synsem.sentence import Sentence
 from synsem.training.checkpoint import Checkpoint
 from synsem.training.examples import Examples
 from synsem.training.options import Options
-from synsem.training.presets import Preset
+from synsem.training.presets import FineTuning, Preset
 from synsem.training.progress import Batches, Epoch, Listener
 
 WARM_UP = 0.04  # of the whole run
 FEWEST_BATCHES = 25  # in an epoch: a small corpus gets small batches, or it would get too few updates
+NOISE = 30  # a dev score near 90 on n words is uncertain by about this many points over the root of n
 
 
 @dataclass
@@ -36,6 +37,7 @@ class Loop:
     out: Path
     checkpoint: Checkpoint
     listener: Listener
+    start: Model | None = None  # the model being fine-tuned, which is kept if every epoch is worse
 
     def __post_init__(self) -> None:
         self.network = self.model.networks[-1]
@@ -43,7 +45,10 @@ class Loop:
         pretrained = {
             p for part in transformers_in(self.network) for p in part.to(self.options.device).parameters()
         }
-        own = [p for p in self.parameters if p not in pretrained]
+        tuning = self.preset if isinstance(self.preset, FineTuning) else None
+        outputs = [*self.network.outputs.parameters(), self.network.sense_bias] if tuning else []
+        apart = pretrained | set(outputs)
+        own = [p for p in self.parameters if p not in apart]
         groups = [
             {"params": [p for p in own if p.dim() > 1], "weight_decay": self.preset.weight_decay, "share": 1},
             {"params": [p for p in own if p.dim() == 1], "weight_decay": 0, "share": 1},
@@ -52,29 +57,47 @@ class Loop:
                 "weight_decay": 0,
                 "share": self.preset.encoder_rate,
             },
+            {"params": outputs, "weight_decay": 0, "share": tuning.output_rate if tuning else 1},
         ]
-        self.optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+        epsilon = tuning.epsilon if tuning else 1e-8
+        self.optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=epsilon, fused=True)
         self.words = int(self.examples.lengths.sum())
 
     def run(self) -> list[Epoch]:
         """Train, keeping the model of the best epoch in `out`."""
         history = self.checkpoint.restore(self.network, self.optimiser)
+        before = []
+        if self.start:
+            before = [Epoch(0, 0, 0, dev_scores(self.start, self.dev, self.options.device), True)]
+        for epoch in before + history:
+            self.listener(epoch)
+        if history and history[-1].is_best:  # the run may have been killed while it was saving
+            self._keep(self.model, history[-1])
         while len(history) < self.preset.epochs and not self._is_stale(history):
             started = time.process_time()
             loss = self._train_epoch(len(history))
             rate = self.words * torch.get_num_threads() / (time.process_time() - started)
             scores = dev_scores(as_stored(self.model), self.dev, self.options.device)
-            is_best = all(fmean(scores.values()) > fmean(epoch.dev.values()) for epoch in history)
+            is_best = self._is_best(scores, before + history)
             history.append(Epoch(len(history) + 1, loss, rate, scores, is_best))
-            if is_best:
-                self.model.about |= {
-                    "best_epoch": len(history),
-                    "dev": {k: round(v, 2) for k, v in scores.items()},
-                }
-                save_model(self.model, self.out)
             self.checkpoint.save(self.network, self.optimiser, history)
+            if is_best:
+                self._keep(self.model, history[-1])
             self.listener(history[-1])
+        if self.start and not any(epoch.is_best for epoch in history):
+            self.listener("Every epoch made the dev scores worse, so the model is saved as it started.")
+            self._keep(self.start, before[0])
         return history
+
+    def _is_best(self, scores: dict[str, float], earlier: list[Epoch]) -> bool:
+        """Fine-tuning keeps the latest epoch that is not clearly worse: a few sentences cannot rank them."""
+        noise = NOISE / sum(map(len, self.dev)) ** 0.5 if self.start else 0
+        return all(fmean(scores.values()) + noise > fmean(epoch.dev.values()) for epoch in earlier)
+
+    def _keep(self, model: Model, epoch: Epoch) -> None:
+        scores = {name: round(score, 2) for name, score in epoch.dev.items()}
+        about = self.model.about | {"best_epoch": epoch.epoch, "dev": scores}
+        save_model(replace(model, about=about), self.out)
 
     def _is_stale(self, history: list[Epoch]) -> bool:
         # The last epochs, with their small steps, gain the most: by default only a long plateau ends a run.
@@ -114,10 +137,12 @@ class Loop:
 def dev_scores(model: Model, dev: Sequence[Sentence], device: Device) -> dict[str, float]:
     """With what the dev file gives; and from words alone too, for a model that can tag."""
     parser, scores = Parser(model, threads=torch.get_num_threads(), device=device), {}
+    has_roles = any(sentence.predicates for sentence in dev)
+    has_syntax = any(sentence.has_syntax for sentence in dev)
     for given, suffix in [(None, "")] + [("words", " from words")] * model.sizes.is_contextual:
-        result = evaluate(dev, parser.parse(dev, given))  # type: ignore[arg-type]
-        if model.system.has_syntax:
-            scores[f"LAS{suffix}"] = result.las
-        if model.system.has_roles:
-            scores[f"semantic F1{suffix}"] = result.semantic_f1
-    return scores
+        counts = list(sentence_counts(dev, parser.parse(dev, given)))  # type: ignore[arg-type]
+        if model.system.has_syntax and has_syntax:
+            scores[f"LAS{suffix}"] = Scores(Counts.total(c for c, s in zip(counts, dev) if s.has_syntax)).las
+        if model.system.has_roles and has_roles:
+            scores[f"semantic F1{suffix}"] = Scores(Counts.total(counts)).semantic_f1
+    return scores or {"LAS" if model.system.has_syntax else "semantic F1": 0.0}

@@ -66,6 +66,14 @@ PRESETS["accurate"] = replace(
 )
 
 
-def fine_tuning(preset: Preset) -> Preset:
+@dataclass(frozen=True)
+class FineTuning(Preset):
+    output_rate: float = 4.0  # the learning rate of the output layers, as a multiple of the others'
+    # Adam takes full steps on the tiniest gradients, which wears away whatever a small corpus does not use.
+    epsilon: float = 1e-4
+
+
+def fine_tuning(preset: Preset) -> FineTuning:
     """Small steps, so that a few corrected sentences do not wipe out what the model knows."""
-    return replace(preset, epochs=8, learning_rate=preset.learning_rate / 10, weight_decay=0.0)
+    changes = {"epochs": 6, "learning_rate": preset.learning_rate / 20, "weight_decay": 0.0}
+    return FineTuning(**vars(preset) | changes)

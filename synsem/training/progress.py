@@ -17,7 +17,7 @@ class Batches(NamedTuple):
 
 
 class Epoch(NamedTuple):
-    """Sent after every epoch."""
+    """Sent after every epoch. Epoch 0 has the scores of the model that fine-tuning starts from."""
 
     epoch: int
     loss: float
@@ -27,6 +27,8 @@ class Epoch(NamedTuple):
 
     def __str__(self) -> str:
         scores = "  ".join(f"{name} {score:.2f}" for name, score in self.dev.items())
+        if not self.epoch:
+            return f"before fine-tuning  dev: {scores}"
         rate = f"{self.words_per_second:,.0f} words/s"
         return f"epoch {self.epoch}  loss {self.loss:.3f}  {rate}  dev: {scores}{'  *' * self.is_best}"
 

@@ -12,13 +12,15 @@ from synsem.errors import InputError
 from synsem.formats import read
 from synsem.model.devices import using_threads
 from synsem.model.folder import SETTINGS, load_model, save_model
+from synsem.model.network import Model
 from synsem.parser import Parser
-from synsem.sentence import Sentence
+from synsem.sentence import Sentence, leaves_predicates_open
 from synsem.training.calibration import calibrate
 from synsem.training.checkpoint import Checkpoint
-from synsem.training.derivations import choose_system, derive_all, with_trees_of
+from synsem.training.derivations import choose_system, completed, derive_all, with_trees_of
 from synsem.training.examples import Examples
 from synsem.training.loop import Loop
+from synsem.training.new_names import NewNames
 from synsem.training.options import File, Options
 from synsem.training.presets import PRESETS, fine_tuning
 from synsem.training.progress import CHECKPOINT, Listener
@@ -52,14 +54,16 @@ def _run(
         base = base or load_model(_train_syntax_stage(sentences, dev, folder, options, listener))
         sentences = with_trees_of(sentences, Parser(base, threads=options.threads).parse(sentences))
     preset = base.about["preset"] if base else options.preset
-    recipe = (
-        fine_tuning(PRESETS[preset]) if base and base.system.variant == system.variant else PRESETS[preset]
-    )
+    start = base if base and base.system.variant == system.variant else None
+    recipe, new_names = PRESETS[preset], None
+    if start:
+        sentences, new_names = _for_fine_tuning(sentences, start, options)
+        recipe = fine_tuning(recipe)
     recipe = replace(recipe, epochs=options.epochs or recipe.epochs)
 
     derivations, coverage = derive_all(sentences, system)
     listener(str(coverage))
-    model = first_model(sentences, derivations, system, recipe, options, base)
+    model = first_model(sentences, derivations, system, recipe, options, base, new_names)
     model.about = {
         "preset": preset,
         "seed": options.seed,
@@ -74,7 +78,7 @@ def _run(
     fingerprint = hashlib.sha256(repr((recipe, system, model.sizes, model.about)).encode())
     fingerprint.update(examples.moves.tobytes() + examples.inputs.words.tobytes())
     checkpoint = Checkpoint(folder, fingerprint.hexdigest())
-    Loop(model, examples, dev, recipe, options, folder, checkpoint, listener).run()
+    Loop(model, examples, dev, recipe, options, folder, checkpoint, listener, start).run()
 
     best = load_model(folder)
     if sound := [s for s in dev if not (system.has_syntax and s.tree_problems())]:
@@ -83,6 +87,15 @@ def _run(
         save_model(best, folder)
     checkpoint.path.unlink()
     shutil.rmtree(folder / SYNTAX_STAGE, ignore_errors=True)
+
+
+def _for_fine_tuning(
+    sentences: Sequence[Sentence], start: Model, options: Options
+) -> tuple[list[Sentence], NewNames]:
+    if leaves_predicates_open(sentences):
+        sentences = [sentence.with_predicates(None) for sentence in sentences]
+    parses = Parser(start, threads=options.threads, device=options.device).parse(sentences)
+    return list(map(completed, sentences, parses)), NewNames(sentences, parses, start.vocabulary)
 
 
 def _train_syntax_stage(

@@ -13,6 +13,7 @@ from synsem.model.transformer import fetch_pretrained
 from synsem.model.vocabulary import UNKNOWN, Vocabulary
 from synsem.sentence import Sentence
 from synsem.training import vocabularies
+from synsem.training.new_names import NewNames
 from synsem.training.options import Options
 from synsem.training.presets import Preset
 from synsem.training.vectors import read_vectors
@@ -29,10 +30,12 @@ def first_model(
     recipe: Preset,
     options: Options,
     base: Model | None,
+    new_names: NewNames | None = None,
 ) -> Model:
     """`base` is the model to fine-tune, or the syntax-only model of a new hybrid one."""
     is_new = base is None or base.system.variant != system.variant
     sizes, vocabulary = (base.sizes, base.vocabulary) if base else (recipe.sizes, Vocabulary())
+    vocabulary = new_names.vocabulary() if new_names else vocabulary
     vectors = transformer = None
     if options.vectors:
         vector_words, vectors = read_vectors(Path(options.vectors))
@@ -47,6 +50,8 @@ def first_model(
     model = Model(sizes, system, vocabularies.extended(vocabulary, sentences, derivations, sizes, system))
     for network, earlier in zip(model.networks, base.networks if base else ()):
         _copy_rows(network, earlier)
+    if new_names:
+        new_names.copy_rows(model.networks[-1], model.vocabulary)
     encoder = model.networks[-1].encoder
     if transformer:
         encoder.transformer.encoder.load_state_dict(transformer)

@@ -1,0 +1,160 @@
+"""The two ways to start a run."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from synsem.errors import InputError
+from synsem.training.background import Plan, Run, Runs
+from synsem.training.derivations import choose_system
+from synsem.training.holdout import hold_out
+from synsem.training.presets import PRESETS, fine_tuning
+from synsem.ui import corpora, models, page, picker, url
+from synsem.ui.annotate.place import workspace
+from synsem.ui.text import counted, show_error
+from synsem.ui.train.sources import accepted_work, checked_sentences, gold_and_others
+from synsem.ui.visitor import visitor
+
+KINDS = {"tune": "Fine-tune on accepted sentences", "scratch": "Train a new model"}
+PRESET_HINTS = {
+    "default": "Fast, and parses plain text.",
+    "paper": "The paper's sizes. Needs tagged input.",
+    "accurate": "Slow. Downloads a transformer.",
+}
+VARIANTS = {
+    "auto": "every layer in the corpus",
+    "joint": "joint",
+    "syntax": "syntax only",
+    "semantics": "roles only",
+    "hybrid": "hybrid: syntax, then roles",
+}
+TRANSITIONS = {"paper": "the paper's set", "complete": "complete, with M-FETCH"}
+HELD_OUT = "held out from the training corpus"
+FEW_TO_TUNE, FEW_TO_TRAIN = 50, 1000  # sentences
+MOST_EPOCHS = 1000
+
+
+def show_form(runs: Runs) -> None:
+    kind = "scratch" if st.query_params.get("new") == "scratch" else "tune"
+    picker.preset("run-kind", kind)
+    st.segmented_control(
+        "Kind of run",
+        KINDS,
+        format_func=KINDS.__getitem__,
+        key="run-kind",
+        required=True,
+        on_change=lambda: url.update(new=st.session_state["run-kind"]),
+        label_visibility="collapsed",
+    )
+    with st.container(border=True, key="run-form"):
+        if kind == "tune":
+            _fine_tuning(runs)
+        else:
+            _from_scratch(runs)
+
+
+def _fine_tuning(runs: Runs) -> None:
+    works = accepted_work(workspace())
+    if not works:
+        _explain_fine_tuning()
+        return
+    st.write("Teach a model your corrections, new labels and senses included. The result is a new model.")
+    left, right = st.columns(2)
+    chosen = left.multiselect(
+        "Accepted sentences of",
+        works,
+        default=list(works)[:1],
+        format_func=lambda name: f"{name} ({works[name].accepted:,})",
+    )
+    start = right.selectbox("Start from", models.names())
+    name, epochs = _name_and_epochs(runs, f"{chosen[0]}-tuned" if chosen else "tuned", _tuning_epochs())
+    total = sum(works[each].accepted for each in chosen)
+    layers = {layer for each in chosen for layer in works[each].desk.scheme.layers}
+    if chosen:
+        st.caption(
+            f"{counted(total, 'sentence')}, with checked {' and '.join(sorted(layers, reverse=True))}. "
+            "Some are held out, to compare the model before and after."
+            + (total < FEW_TO_TUNE)
+            * " With so few, expect a small change and a rough comparison."
+        )
+
+    def begin() -> Run:
+        gold, others = gold_and_others([works[each].desk for each in chosen])
+        folder = models.folder(start)
+        options = {"epochs": epochs} | ({"start_from": str(folder.resolve())} if folder else {})
+        return runs.start(name, Plan(", ".join(chosen), options, start), *hold_out(gold), others)
+
+    _start_button("Fine-tune", begin, disabled=not chosen)
+
+
+def _explain_fine_tuning() -> None:
+    st.subheader("No accepted sentences yet", anchor=False)
+    st.write(
+        "Fine-tuning teaches a model your corrections, new labels and senses included. It takes about a "
+        "minute, and leaves the model that it starts from as it is.\n\n"
+        "1. Import text or a treebank on the Annotate page.\n"
+        "2. Correct some parses and accept them. A treebank that is imported as gold counts as accepted.\n"
+        "3. Come back here to fine-tune, and annotate the rest with the better model."
+    )
+    with page.row():
+        if st.button("Go to Annotate", type="primary", icon=":material/edit:"):
+            st.switch_page("pages/1_Annotate.py")
+        st.button("Train a new model from a corpus", on_click=url.update, kwargs={"new": "scratch"})
+
+
+def _from_scratch(runs: Runs) -> None:
+    st.write("Train on a treebank, with or without roles, in any language.")
+    left, right = st.columns(2, vertical_alignment="bottom")
+    with left.container(gap="xxsmall"):
+        st.html('<span class="field-label">Training corpus</span>')
+        with page.row():
+            default = None if visitor().launch.files else "english"
+            corpus = picker.pick_corpus(label="Training corpus", default=default, width=300)
+    choices = [HELD_OUT, *(name for name in corpora.names() if name != corpus.name)]
+    dev = right.selectbox("Dev sentences, which pick the best epoch", choices)
+    first, second, third = st.columns(3)
+    preset = first.selectbox("Preset", PRESET_HINTS)
+    first.caption(PRESET_HINTS[preset])
+    variant: Any = second.selectbox("Predicts", VARIANTS, format_func=VARIANTS.__getitem__)
+    transitions: Any = third.selectbox("Transitions", TRANSITIONS, format_func=TRANSITIONS.__getitem__)
+    name, epochs = _name_and_epochs(runs, f"{corpus.name}-{preset}", PRESETS[preset].epochs)
+    size = len(corpus.numbered)
+    st.caption(
+        f"{counted(size, 'sentence')}."
+        + (size < FEW_TO_TRAIN) * " That is enough to watch a model learn; a useful one needs thousands."
+    )
+
+    def begin() -> Run:
+        sentences = checked_sentences(corpus)
+        system = choose_system(sentences, None if variant == "auto" else variant, transitions, None)
+        options = {"preset": preset, "variant": system.variant, "transitions": transitions, "epochs": epochs}
+        parts = hold_out(sentences) if dev == HELD_OUT else (sentences, corpora.get(dev).sentences)
+        if not any(s.has_syntax if system.has_syntax else s.predicates for s in parts[1]):
+            raise InputError("the dev sentences have no annotation to score the model against")
+        return runs.start(name, Plan(corpus.name, options), *parts)
+
+    _start_button("Train", begin)
+
+
+def _tuning_epochs() -> int:
+    return fine_tuning(PRESETS["default"]).epochs
+
+
+def _name_and_epochs(runs: Runs, name: str, epochs: int) -> tuple[str, int]:
+    left, right = st.columns(2)
+    free = runs.free_name(name)
+    typed = left.text_input("Name of the new model", placeholder=free, max_chars=60, key="run-name")
+    return typed.strip() or free, right.number_input("Epochs", 1, MOST_EPOCHS, epochs)
+
+
+def _start_button(label: str, begin: Callable[[], Run], disabled: bool = False) -> None:
+    if st.button(label, type="primary", icon=":material/play_arrow:", disabled=disabled):
+        try:
+            with st.spinner("Starting"):
+                run = begin()
+        except InputError as error:
+            show_error(error)
+            return
+        url.update(run=run.name, new=None, corpus=None)
+        st.rerun()
