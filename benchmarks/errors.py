@@ -22,7 +22,7 @@ from synsem.analysis.errors.breakdowns import errors_in_group
 from tests.browser.conftest import Server
 
 LARGE_WORDS = 2_000_000
-SHOWN = "() => ['.st-key-hits-bar', '.story'].map((it) => document.querySelector(it)?.innerText).join()"
+SHOWN = "() => ['.st-key-hits-bar', '.story'].map((it) => document.querySelector(it)?.textContent).join()"
 SETTLED = f"""(before) => ({SHOWN})() !== before && document.querySelector('.story')
   && document.querySelector('[data-test-script-state=notRunning]')
   && !document.querySelector('[data-testid=stProgress]')"""
@@ -49,7 +49,7 @@ def time_page(treebank: Path) -> None:
             page.wait_for_timeout(1000)
             shown, before = page.evaluate(SHOWN), clocks()
             act()
-            page.wait_for_function(SETTLED, arg=shown, polling=20)
+            page.wait_for_function(SETTLED, arg=shown, polling=30)
             print(f"{name:<32}", *(f"{1000 * (end - start):12.0f}" for start, end in zip(before, clocks())))
 
         def press(name: str) -> Callable[[], None]:

@@ -8,16 +8,16 @@ BINS = 10
 
 def calibration(steps: pd.DataFrame, bins: int = BINS) -> pd.DataFrame:
     """For equal ranges of probability: the steps in it, their mean probability, and the share at no cost."""
-    is_judged = steps.cost.notna().to_numpy()
-    probabilities = steps.probability.to_numpy()[is_judged]
-    places = bin_of(probabilities, bins)
-    counts = np.bincount(places, minlength=bins)
-    right = np.bincount(places, steps.cost.to_numpy()[is_judged] == 0, bins)
+    probabilities, costs = steps.probability.to_numpy(), steps.cost.to_numpy()
+    places = bin_of(probabilities, bins).astype(np.intp)
+    places[np.isnan(costs)] = bins  # one more bin, for the steps that no gold parse judges
+    counts, total = (np.bincount(places, weights, bins)[:bins] for weights in (None, probabilities))
+    wrong = np.bincount(places[costs > 0], minlength=bins)
     rows = pd.DataFrame(
         {"low": np.arange(bins) / bins, "high": np.arange(1, bins + 1) / bins, "steps": counts}
     )
-    rows["confidence"] = np.bincount(places, probabilities, bins) / rows.steps
-    rows["accuracy"] = right / rows.steps
+    rows["confidence"] = total / rows.steps
+    rows["accuracy"] = 1 - wrong / rows.steps
     return rows[counts > 0]
 
 

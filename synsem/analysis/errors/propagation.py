@@ -44,7 +44,8 @@ def error_origins(analysis: Analysis, progress: Progress | None = None) -> pd.Da
     first_mistakes = steps.min().to_dict()
     # The errors of a sentence's only mistake are all first errors.
     again = {number: analysis.gold[number] for number, count in steps.size().items() if count > 1}
-    model, on_right_path = analysis.require_model(), {}
+    model = analysis.require_model()
+    on_right_path: dict[int, set[Key]] = {}
     for part in in_parts(again):
         guides = [_Guide(Referee(gold, analysis.layers), first_mistakes[n]) for n, gold in part.items()]
         model.parser.traces(part.values(), given=model.given, choosers=guides)

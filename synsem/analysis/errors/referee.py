@@ -79,7 +79,8 @@ class Referee:
         words = {word for _, head, at, _ in errors for word in (at, head if is_semantic else heads[at - 1])}
         if not is_semantic and non_projective([head or ROOT for head in heads]):
             words = set(range(len(heads) + 1))  # a lifted arc can be given up and still come out right
-        suspects, others = [], []
+        suspects: list[tuple[State, Action]] = []
+        others: list[tuple[State, Action]] = []
         for state, action in zip(trace.states, trace.actions):
             if state.configuration.semantic_phase == is_semantic:
                 word = state.top if action.transition in _ACTS_ON_TOP else state.front

@@ -73,10 +73,12 @@ def arc_rows(
 
 class StepTables:
     def __init__(self) -> None:
-        self._steps: list[tuple[int, ...]] = []
+        self._sentences: list[tuple[int, ...]] = []
+        self._transitions: list[Transition] = []
+        self._tops: list[int] = []
         self._labels: list[str] = []
         self._probabilities: list[np.ndarray] = []
-        self._costs: list[float] = []
+        self._costs: dict[int, int] = {}  # by row
         self._corrections: list[tuple] = []
         self._forms: list[str] = []
         self._tags: list[str] = []
@@ -90,32 +92,37 @@ class StepTables:
             "",
             *(own if universal == BLANK else universal for universal, own in zip(upos, xpos)),
         )
-        cells, first = trace.states[0].heap.cells, len(self._steps)
-        unless_wrong = [0.0 if judged else np.nan for judged in (referee.judges_syntax, referee.judges_roles)]
-        for step, (state, (transition, label)) in enumerate(zip(trace.states, trace.actions)):
+        cells, (transitions, labels) = trace.states[0].heap.cells, zip(*trace.actions)
+        for state in trace.states[:-1]:
             now = state.configuration
-            tops = cells[now.s].word, cells[now.m].word, cells[now.b].word
-            self._steps.append((number, step, transition, root, *tops))
-            self._labels.append(label)
-            self._costs.append(unless_wrong[now.semantic_phase])
+            self._tops += (cells[now.s].word, cells[now.m].word, cells[now.b].word)
+        first = len(self._transitions)
+        self._sentences.append((number, first, root, referee.judges_syntax, referee.judges_roles))
+        self._transitions += transitions
+        self._labels += labels
         self._probabilities.append(cast("LazyScores", trace.scores).best_probabilities())
         for step, cost, (transition, label), rank, probability in mistakes:
             self._costs[first + step] = cost
             self._corrections.append((number, step, str(transition), label, rank, probability))
 
     def steps(self) -> pd.DataFrame:
-        sentence, step, transition, root, *tops = np.array(self._steps, np.int32).reshape(-1, 7).T
+        transitions, sentences = np.array(self._transitions, np.int8), np.array(self._sentences, np.int32)
+        lengths = np.diff(sentences[:, 1], append=len(transitions))
+        number, first, root, judges_syntax, judges_roles = sentences.repeat(lengths, axis=0).T
+        is_judged = np.where(transitions >= Transition.M_SHIFT, judges_roles, judges_syntax)
+        costs = np.where(is_judged, 0, np.nan).astype(np.float32)
+        costs[list(self._costs)] = list(self._costs.values())
         columns = {
-            "sentence": sentence.copy(),
-            "step": step.copy(),
-            "action": pd.Categorical.from_codes(transition, [str(each) for each in Transition]),
+            "sentence": number.copy(),
+            "step": np.arange(len(transitions), dtype=np.int32) - first,
+            "action": pd.Categorical.from_codes(transitions, [str(each) for each in Transition]),
             "label": _column(self._labels, TEXT),
-            "probability": np.concatenate([[], *self._probabilities]).astype(np.float32),
-            "cost": np.array(self._costs, np.float32),
+            "probability": np.concatenate(self._probabilities),
+            "cost": costs,
         }
         forms, tags = _column(self._forms, TEXT), _column(self._tags, TEXT)
-        for place, top in zip(PLACES, tops):
-            columns[place] = top.astype(np.int16)
+        for place, top in zip(PLACES, np.array(self._tops, np.int16).reshape(-1, 3).T):
+            columns[place] = top.copy()
             columns[f"{place}_word"], columns[f"{place}_tag"] = forms[root + top], tags[root + top]
         return pd.DataFrame(columns)
 

@@ -16,6 +16,7 @@ from synsem.ui.tables import csv_button
 from synsem.ui.text import counted, escape
 
 PAGE = 8
+MOST_DOWNLOADED = 250_000
 CONTEXT = 3  # words on each side
 
 
@@ -26,7 +27,7 @@ class Hits(NamedTuple):
     rows: pd.DataFrame
     places: np.ndarray | None = None  # which of the rows; by default, all
     other: Run | None = None  # in a comparison
-    among: pd.DataFrame | None = None  # all the errors with their origins, once those are known
+    origins: pd.DataFrame | None = None  # all the errors with their origins, once those are known
 
     @property
     def total(self) -> int:
@@ -56,7 +57,13 @@ def show_hits(analysis: Analysis, hits: Hits) -> Row | None:
         if not total:
             return None
         _pager(number, total)
-        csv_button(lambda: _with_text(analysis, hits.between(0, total)), "hits", key="icon-only-hits")
+        csv_button(
+            lambda: _with_text(analysis, hits.between(0, total)),
+            "hits",
+            key="icon-only-hits",
+            disabled=total > MOST_DOWNLOADED,
+            help=f"Download as CSV, up to {MOST_DOWNLOADED:,} rows",
+        )
     first = (number - 1) // PAGE * PAGE
     rows: dict[int, Row] = dict(enumerate(hits.between(first, first + PAGE).itertuples(), first + 1))
     st.session_state["hits"] = number

@@ -1,5 +1,6 @@
 """Long work in the background, with its progress and its results so far on the page."""
 
+import gc
 import threading
 import time
 from collections.abc import Callable
@@ -61,6 +62,7 @@ class Job(Generic[Result]):
 
     def _run(self) -> None:
         assert self._work
+        gc.freeze()  # or the collector would spend a fifth of the time revisiting torch and the corpus
         try:
             self.result = self._work(self)
         except _Abandoned:
@@ -68,6 +70,8 @@ class Job(Generic[Result]):
             return
         except Exception as error:  # raised again in the page
             self._error = error
+        finally:
+            gc.unfreeze()
         self._work = None
         self.finished.set()
 

@@ -9,7 +9,7 @@ import streamlit as st
 from synsem.analysis.errors.analysis import rows_of
 from synsem.analysis.errors.matching import RIGHT
 from synsem.analysis.errors.propagation import FOLLOWS
-from synsem.drawing import DrawnArc, diagram
+from synsem.drawing import DrawnArc, arcs_of, diagram
 from synsem.drawing.arcs import Layer
 from synsem.transitions.records import NOTHING
 from synsem.ui.components import show_diagram
@@ -20,41 +20,37 @@ from synsem.ui.errors.wording import Row, action_text, error_text, percentage, r
 
 def show_hit(run: Run, hits: Hits, row: Row) -> None:
     if hits.other:
-        runs = {"A": run, "B": hits.other}
-        _story(runs[row.wrong_in.upper()], row)
-        for (name, each), column in zip(runs.items(), st.columns(2, gap="xsmall")):
-            with column:
-                st.caption(f"System {name}")
+        runs, wrong_in = {"A": run, "B": hits.other}, row.wrong_in.upper()
+        _story(runs[wrong_in], row, f"Sentence {row.sentence}, system {wrong_in}.")
+        for (name, each), column in zip(runs.items(), st.columns(2, gap="medium")):
+            with column, st.container(gap=None):
+                st.html(f'<p class="legend">System {name}</p>')
                 _overlay(each, row, set(), f"overlay-{name}")
     else:
-        _story(run, row)
-        marked = rows_of(hits.among, row.sentence) if hits.among is not None else None
-        _overlay(
-            run, row, set() if marked is None else set(marked.index[marked.origin == FOLLOWS]), "overlay"
-        )
-    clicks = "Click either kind to open the step that caused it." if run.analysis.model else ""
-    st.html(
-        '<p class="legend"><s>predicted, but wrong</s> <u>gold, but missing</u> '
-        f"<span>{clicks} The other arcs are right.</span></p>"
-    )
+        _story(run, row, f"Sentence {row.sentence}.")
+        marked = None if hits.origins is None else rows_of(hits.origins, row.sentence)
+        followers = set() if marked is None else set(marked.index[marked.origin == FOLLOWS])
+        _overlay(run, row, followers, "overlay")
+    if run.analysis.layers:
+        clicks = "Click either kind to open the step that caused it." if run.analysis.model else ""
+        st.html(f'<p class="legend"><s>predicted, but wrong</s> <u>gold, but missing</u> {clicks}</p>')
 
 
-def _story(run: Run, row: Row) -> None:
+def _story(run: Run, row: Row, title: str) -> None:
     """Links are plain HTML so that they open in this tab, and Back returns to the same hit."""
     links = {}
     if run.analysis.model is None:
-        text = f"Sentence {row.sentence}. An output file has no steps, so this error cannot be traced to one."
+        text = "An output file has no steps, so this error cannot be traced to one."
     elif pd.isna(row.step):
-        text = f"Sentence {row.sentence}. {_why_no_step(run, row)}"
+        text = _why_no_step(run, row)
         links["Open in the debugger"] = run.link(row.sentence, None)
     else:
-        explanation, right = _step_text(run, row.sentence, row.step)
-        text = f"Sentence {row.sentence}. {explanation}"
+        text, right = _step_text(run, row.sentence, row.step)
         links[f"Open step {row.step}"] = run.link(row.sentence, row.step)
         if right:
             links["Force the right action"] = run.link(row.sentence, row.step, right)
     anchors = "".join(f'<a href="{escape_html(href)}">{label}</a>' for label, href in links.items())
-    st.html(f'<p class="story"><span>{escape_html(text)}</span>{anchors}</p>')
+    st.html(f'<p class="story"><span>{title} {escape_html(text)}</span>{anchors}</p>')
 
 
 def _step_text(run: Run, sentence: int, step: int) -> tuple[str, str | None]:
@@ -93,6 +89,8 @@ def _overlay(run: Run, chosen: Row, followers: set[int], key: str) -> None:
         for row in rows_of(run.analysis.arcs, number).itertuples()
         for arc in _drawn(run, row, row.Index in followers)
     ]
+    judged = {arc.layer for arc in arcs}
+    arcs += [arc for arc in arcs_of(run.analysis.predicted[number]) if arc.layer not in judged]
     word = word_of(chosen)
     svg = diagram(run.analysis.predicted[number], arcs, word_classes={word: ["highlight"]}, root=not word)
     show_diagram(svg, key=key, largest_scale=1.0)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from urllib.parse import urlencode
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, ref
 
 import streamlit as st
 
@@ -90,15 +90,18 @@ def run(corpus: Corpus, choice: Choice) -> Run | None:
     if job.result and not was_finished:
         doing = f"Showing the first {len(job.result.gold):,}. {doing}"
     analysis = job.latest(doing)
-    return analysis and Run(corpus, choice, analysis, job.finished.is_set() and analysis is job.result)
+    if analysis is None:
+        return None
+    return Run(corpus, choice, analysis, job.finished.is_set() and analysis is job.result)
 
 
 def remembered(function: Callable[..., Result], analysis: Analysis, *arguments: Any) -> Result:
     """`function(analysis, *arguments)`, kept for as long as the analysis is."""
     results = _remembered.setdefault(analysis, {})
-    if (function, *arguments) not in results:
-        results[function, *arguments] = function(analysis, *arguments)
-    return results[function, *arguments]
+    key = (function, *(ref(it) if isinstance(it, Analysis) else it for it in arguments))
+    if key not in results:
+        results[key] = function(analysis, *arguments)
+    return results[key]
 
 
 @lru_cache(maxsize=6)

@@ -47,7 +47,8 @@ def _in_phase(steps: pd.DataFrame, is_semantic: bool | None) -> np.ndarray:
 
 
 def _table(analysis: Analysis, is_semantic: bool | None) -> pd.DataFrame:
-    return calibration(analysis.steps.loc[_in_phase(analysis.steps, is_semantic), ["probability", "cost"]])
+    steps = analysis.steps
+    return calibration(steps.assign(cost=steps.cost.where(_in_phase(steps, is_semantic))))
 
 
 def _steps(analysis: Analysis, is_semantic: bool | None, number: int | None) -> np.ndarray:

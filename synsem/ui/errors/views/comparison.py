@@ -14,12 +14,12 @@ from synsem.ui.errors.runs import Run, remembered
 from synsem.ui.errors.views.common import layers
 from synsem.ui.tables import csv_button
 
-SIDES = {"a": "wrong", "b": "notice"}  # with their colours
+SIDES = {"a": "accent", "b": "notice"}  # with their colours
 
 
 def show_comparison(run: Run, options: DeltaGenerator) -> Hits | None:
     with options:
-        st.markdown("A is above. B is", width="content")
+        st.markdown("System A, above, against B:", width="content")
         choice = runs.pick_system("b-")
     other = runs.run(run.corpus, choice)
     if other is None or not (run.is_complete and other.is_complete):
@@ -59,7 +59,7 @@ def show_comparison(run: Run, options: DeltaGenerator) -> Hits | None:
 
 
 def _intervals_html(intervals: pd.DataFrame) -> str:
-    lines = ["<th><th>A<th>B<th>B − A<th>95% interval<th>"]
+    lines = ["<th><th>A<th>B<th>B − A<th colspan=2>95% paired bootstrap interval"]
     for score, a, b, difference, low, high in intervals.itertuples(index=False):
         verdict = "B is better" if low > 0 else "A is better" if high < 0 else "may be chance"
         cells = (f"{a:.2f}", f"{b:.2f}", f"<b>{difference:+.2f}</b>", f"{low:+.2f} to {high:+.2f}", verdict)

@@ -105,7 +105,7 @@ def _show_matrix(classes: list[str], cells: pd.DataFrame, of: str) -> None:
     below = f"{chosen} (on the diagonal: {DIAGONALS[of]})" if of in DIAGONALS else chosen
     layout = {
         "barmode": "overlay",
-        "xaxis": ticks | {"range": [-0.5, len(classes) - 0.5], "title": {"text": below, "standoff": 2}},
+        "xaxis": ticks | {"range": [-0.5, len(classes) - 0.5], "title": {"text": below, "standoff": 8}},
         "yaxis": ticks | {"range": [len(classes) - 0.5, -0.5], "title": {"text": wanted, "standoff": 10}},
         "margin": {"t": 2, "r": 36, "l": 100},
         "plot_bgcolor": palette["panel"],

@@ -55,8 +55,8 @@ def show_origins(run: Run, options: DeltaGenerator) -> Hits | None:
     match place.picked():
         case [layer, origin] if layer in names and origin in ORIGINS:
             chosen = errors[(errors.layer == names[layer]) & (errors.origin == origin)]
-            return Hits(ORIGINS[origin][2], chosen, among=errors)
-    return Hits(ORIGINS[FIRST][2], errors[errors.origin == FIRST], among=errors)
+            return Hits(ORIGINS[origin][2], chosen, origins=errors)
+    return Hits(ORIGINS[FIRST][2], errors[errors.origin == FIRST], origins=errors)
 
 
 def _job(analysis: Analysis) -> Job[pd.DataFrame]:
