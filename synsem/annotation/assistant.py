@@ -1,24 +1,23 @@
 """The model's part in annotating: it suggests a parse, and decodes again under a person's pins."""
 
-import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from synsem.annotation import pins, trees
+from synsem.annotation.chooser import Chooser
 from synsem.annotation.draft import LAYERS, ROLES, SYNTAX, Draft, facts, layer_of, layers_of
 from synsem.annotation.pins import Corrected
 from synsem.errors import InputError
 from synsem.sentence import BLANK, ROOT, Predicate, Sentence, is_filled
-from synsem.transitions import ANY, Action, Costs, Goal, Scores, State, Trace
+from synsem.transitions import ANY, Action, Costs, Goal, Trace
 from synsem.transitions.goals import slot_of
 from synsem.transitions.lifting import is_lifted, plain
 
 if TYPE_CHECKING:
     from synsem.parser import Parser
 
-NUMBERED_ROLE = re.compile(r"A(RG)?\d", re.IGNORECASE)
 TAG_COLUMNS = ("lemmas", "upos", "xpos", "feats")
 
 
@@ -112,9 +111,7 @@ class Assistant:
         self, draft: Draft, goals: list[Goal], crossing: Collection[int]
     ) -> tuple[Trace, tuple[Action, ...]]:
         """The trace, and the chosen actions that no goal contradicts."""
-        sentence = draft.sentence
-        closed = {word for word in sentence.senses if draft.is_locked(ROLES, word)}
-        chooser = _Chooser(trees.lifted_goals(goals, sentence, crossing), draft.actions, closed)
+        chooser = Chooser(draft, goals, crossing)
         steered = bool(goals or draft.actions)
         trace = self.parser.trace(self._reading(draft), choose=chooser if steered else None)
         return trace, chooser.actions
@@ -167,36 +164,6 @@ class Assistant:
         known = sorted(self.parser.labels, key=lambda label: label.lower() != "dep")
         roots = [label for label in known if label.lower() == "root"]
         return [*roots, "root"] if fact.head == ROOT else [label for label in known if label not in roots]
-
-
-class _Chooser:
-    """Takes the chosen actions until one costs a goal, and then the best action that costs none."""
-
-    def __init__(self, goals: list[Goal], actions: tuple[Action, ...], closed: Collection[int]) -> None:
-        self.costs, self.actions, self.closed = Costs(goals), actions, closed
-        roles = [goal for goal in goals if goal.kind == "role" and goal.present]
-        self.wanted = {goal[:3] for goal in roles}
-        self.taken = {(goal.head, goal.label) for goal in roles if NUMBERED_ROLE.match(goal.label)}
-
-    def __call__(self, state: State, scores: Scores) -> Action:
-        if state.step < len(self.actions):
-            action = self.actions[state.step]
-            if not state.why_not(action) and not self.costs.of(state, action).count:
-                return action
-            self.actions = self.actions[: state.step]
-        action = self.costs.choose(state, scores)
-        if self._is_unwanted(state, action):
-            action = self.costs.choose(
-                state, {a: p for a, p in scores.items() if not self._is_unwanted(state, a)}
-            )
-        return action
-
-    def _is_unwanted(self, state: State, action: Action) -> bool:
-        """The model adds no role to a locked predicate, nor a second ARG0 to the one that a person gave."""
-        slot = slot_of(state, action)
-        if not slot or slot[0] != "role" or slot in self.wanted:
-            return False
-        return slot[1] in self.closed or (slot[1], action.label) in self.taken
 
 
 def action_pin(trace: Trace, step: int, action: Action, finished: Callable[[], Sentence]) -> Goal | None:

@@ -45,8 +45,9 @@ class Draft:
     def with_tree(self, heads: Sequence[int | None], labels: Sequence[str]) -> Self:
         # DEPS is worked out from the import, so an arc that is changed back gets its subtype back.
         tree = self.given.with_arcs(tuple(heads), tuple(labels))
-        deps = tree.deps if tree == self.given else connected(tree).deps
-        return replace(self, sentence=replace(self.sentence, heads=tree.heads, labels=tree.labels, deps=deps))
+        tree = tree if tree == self.given else connected(tree)
+        arcs = {name: getattr(tree, name) for name in ("heads", "labels", "deps", "empty_nodes")}
+        return replace(self, sentence=replace(self.sentence, **arcs))
 
     def with_predicates(self, predicates: Iterable[Predicate]) -> Self:
         imported = {predicate.word: predicate for predicate in self.given.predicates or ()}

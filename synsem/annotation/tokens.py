@@ -1,7 +1,6 @@
-"""Split and join words and sentences. Everything that names a word by its number is renumbered."""
+"""Split and join words and sentences."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -9,12 +8,13 @@ from typing import Any
 from synsem import formats
 from synsem.annotation import pins
 from synsem.annotation.draft import Draft
-from synsem.annotation.enhanced import DEPS, MISC, renumbered
+from synsem.annotation.enhanced import MISC, connected
+from synsem.annotation.renumbering import COLUMNS, rearranged
 from synsem.errors import InputError
 from synsem.formats.conllu import UNANNOTATED, UNANNOTATED_MISC
-from synsem.sentence import BLANK, ROOT, Column, EmptyNode, Predicate, Range, Sentence
+from synsem.sentence import BLANK, ROOT, Column, Range, Sentence
+from synsem.transitions import Goal
 
-COLUMNS = ("forms", "lemmas", "upos", "xpos", "feats", "heads", "labels", "deps", "misc")
 NO_SPACE = "SpaceAfter=No"
 PART_ID = re.compile(r"(.*)-part\d+")  # the id of a sentence that was split off
 
@@ -49,7 +49,7 @@ def split_word(draft: Draft, word: int, pieces: Sequence[str]) -> Draft:
     def split(sentence: Sentence) -> Sentence:
         form, misc = sentence.forms[word - 1], sentence.misc[word - 1]
         in_range = _range_of(sentence, word)
-        new = _rearranged(sentence, sources, places)
+        new = rearranged(sentence, sources, places)
         is_range = not in_range and "".join(pieces) != "".join(form.split()) and _holds_ranges(sentence)
         rest = form
         for place, piece in enumerate(pieces, word):
@@ -88,7 +88,7 @@ def join_words(draft: Draft, word: int) -> Draft:
         first, second = sentence.misc[word - 1 : word + 1]
         gap = " " if _holds_ranges(sentence) and _has_space(first) and not span else ""
         form, has_space = gap.join(sentence.forms[word - 1 : word + 1]), _has_space(second)
-        new = _rearranged(sentence, sources, places)
+        new = rearranged(sentence, sources, places)
         if span and span.last == span.first + 1:
             form, has_space = span.cells[0], _has_space(span.cells[MISC])
         if sentence.lemmas[kept - 1] != BLANK:
@@ -100,7 +100,7 @@ def join_words(draft: Draft, word: int) -> Draft:
 
 
 def split_sentence(draft: Draft, word: int) -> tuple[Draft, Draft]:
-    """The words before this one, and the rest. Arcs between the two go."""
+    """The words before this one, and the rest. Arcs between the two go, and each gets a root."""
     span = _range_of(draft.sentence, word)
     if word == 1 or (span and span.first < word):
         raise InputError("choose the first word of the new sentence, outside any multiword token")
@@ -109,7 +109,7 @@ def split_sentence(draft: Draft, word: int) -> tuple[Draft, Draft]:
         places = {old: new for new, old in enumerate(words, 1)}
 
         def cut(sentence: Sentence) -> Sentence:
-            new = _rearranged(sentence, words, places)
+            new = _with_root(rearranged(sentence, words, places), sentence)
             if words[0] > 1:  # a new document or translation belongs to the first part alone
                 kept = [c for c in new.comments if c in UNANNOTATED or re.match(r"# ?(sent_id|text) ?=", c)]
                 new = replace(new, comments=tuple(kept))
@@ -128,7 +128,7 @@ def join_sentences(first: Draft, second: Draft) -> Draft:
 
     def join(one: Sentence, other: Sentence) -> Sentence:
         taken = sum(node.after == offset for node in one.empty_nodes)
-        other = _rearranged(other, list(places), places, keeps_root=not has_root, nodes_before=taken)
+        other = rearranged(other, list(places), places, keeps_root=not has_root, nodes_before=taken)
         columns: dict[str, Any] = {name: getattr(one, name) + getattr(other, name) for name in COLUMNS}
         extra = {
             name: one.extra_columns.get(name, _implied(one, name))
@@ -146,19 +146,16 @@ def join_sentences(first: Draft, second: Draft) -> Draft:
         )
         return respelled(joined)
 
-    moved = _moved(second, second.given, second.sentence, places, check=False)
-    return replace(
+    both = replace(
         first,
-        given=join(first.given, second.given),
-        sentence=join(first.sentence, second.sentence),
-        pins=(*first.pins, *(pin for pin in moved.pins if pin.head != ROOT or not has_root)),
+        pins=first.pins + _renumbered_pins(second.pins, places),
         locked_layers=first.locked_layers & second.locked_layers,
-        locked_words=_locked(first) | {places[word] for word in _locked(second)}
-        if first.locked_layers != second.locked_layers
-        else first.locked_words | moved.locked_words,
-        actions=(),
         note=" ".join(filter(None, [first.note, second.note])),
     )
+    locked = _locked_words(first, both) | {places[word] for word in _locked_words(second, both)}
+    given, sentence = join(first.given, second.given), join(first.sentence, second.sentence)
+    unmoved = {word: word for word in range(1, len(sentence) + 1)}
+    return _moved(replace(both, locked_words=locked), given, sentence, unmoved)
 
 
 def with_part_ids(parts: Sequence[Draft]) -> tuple[Draft, ...]:
@@ -174,100 +171,40 @@ def with_part_ids(parts: Sequence[Draft]) -> tuple[Draft, ...]:
     return (parts[0], *(named(part, number) for number, part in enumerate(parts[1:], 2)))
 
 
-def _locked(draft: Draft) -> frozenset[int]:
-    return frozenset(range(1, len(draft.sentence) + 1)) if draft.locked_layers else draft.locked_words
+def _locked_words(draft: Draft, joined: Draft) -> frozenset[int]:
+    """A lock on a layer that the joined sentence does not have goes on as locks on the words."""
+    is_lost = draft.locked_layers != joined.locked_layers
+    return frozenset(range(1, len(draft.sentence) + 1)) if is_lost else draft.locked_words
 
 
-def _moved(
-    draft: Draft, given: Sentence, sentence: Sentence, places: Mapping[int, int], check: bool = True
-) -> Draft:
+def _moved(draft: Draft, given: Sentence, sentence: Sentence, places: Mapping[int, int]) -> Draft:
     """The draft with these sentences, and with those of its pins that still hold."""
-    heads = {ROOT: ROOT, **places}
-    moved = [
-        pin._replace(head=heads[pin.head], dependent=places[pin.dependent])
-        for pin in draft.pins
-        if pin.head in heads and pin.dependent in places
-    ]
+    moved = dict.fromkeys(_renumbered_pins(draft.pins, places))
     return replace(
         draft,
-        given=given,
-        sentence=sentence,
-        pins=tuple(dict.fromkeys(pin for pin in moved if not check or pins.holds(pin, sentence))),
+        given=connected(given),
+        sentence=connected(sentence),
+        pins=tuple(pin for pin in moved if pins.holds(pin, sentence)),
         locked_words=frozenset(places[word] for word in draft.locked_words if word in places),
         actions=(),
     )
 
 
-def _rearranged(
-    sentence: Sentence,
-    sources: Sequence[int],
-    places: Mapping[int, int],
-    *,
-    keeps_root: bool = True,
-    nodes_before: int = 0,
-) -> Sentence:
-    """The new words copy the cells of `sources`. What pointed at a word points at its place, or goes."""
-    start = min(places.values())
-    ends = {**places, **{old: new for new, old in enumerate(sources, start)}}  # a split word's last piece
-    if 1 in places:
-        ends[0] = start - 1
-    targets = {ROOT: ROOT, **places} if keeps_root else places
-    names = {str(old): str(new) for old, new in targets.items()}
-    nodes, numbers = [], Counter({start - 1: nodes_before})
-    for node in sentence.empty_nodes:
-        if (after := ends.get(node.after)) is not None:
-            numbers[after] += 1
-            names[f"{node.after}.{node.number}"] = f"{after}.{numbers[after]}"
-            nodes.append(EmptyNode(after, numbers[after], node.cells))
-
-    def pick(column: Sequence[Any]) -> tuple[Any, ...]:
-        return tuple(column[old - 1] for old in sources)
-
-    def node_cells(node: EmptyNode) -> Column:
-        cells = list(node.cells)
-        cells[DEPS] = renumbered(cells[DEPS], names, f"{node.after}.{node.number}")
-        cells[MISC] = re.sub(r"(?<=CopyOf=)\d+", lambda old: names.get(old[0], "-1"), cells[MISC])
-        return tuple(cells)
-
-    columns: dict[str, Any] = {name: pick(getattr(sentence, name)) for name in COLUMNS}
-    heads = [targets.get(head) for head in columns["heads"]]
-    columns["heads"] = tuple(None if head == word else head for word, head in enumerate(heads, start))
-    columns["labels"] = tuple(
-        BLANK if head is None else label for head, label in zip(columns["heads"], columns["labels"])
-    )
-    columns["deps"] = tuple(renumbered(c, names, str(word)) for word, c in enumerate(columns["deps"], start))
-    extra = {name: pick(cells) for name, cells in sentence.extra_columns.items()}
-    if "PHEAD" in extra:
-        extra["PHEAD"] = tuple(names.get(cell, BLANK) for cell in extra["PHEAD"])
-    spans = [Range(places[a], ends[b], cells) for a, b, cells in sentence.ranges if a in places]
-    return replace(
-        sentence,
-        **columns,
-        predicates=None if sentence.predicates is None else _predicates(sentence.predicates, places),
-        ranges=tuple(span for span in spans if span.first < span.last),
-        empty_nodes=tuple(node._replace(cells=node_cells(node)) for node in nodes),
-        extra_columns=extra,
-    )
+def _renumbered_pins(old: Sequence[Goal], places: Mapping[int, int]) -> tuple[Goal, ...]:
+    heads = {ROOT: ROOT, **places}
+    kept = (pin for pin in old if pin.head in heads and pin.dependent in places)
+    return tuple(pin._replace(head=heads[pin.head], dependent=places[pin.dependent]) for pin in kept)
 
 
-def _predicates(predicates: Sequence[Predicate], places: Mapping[int, int]) -> tuple[Predicate, ...]:
-    moved: dict[int, Predicate] = {}
-    for word, sense, roles, marks in predicates:
-        if word not in places:
-            continue
-        # A role between two words that are joined does not become a self role.
-        kept = [
-            (at, label) for at, label in roles if at in places and (at == word or places[at] != places[word])
-        ]
-        if earlier := moved.get(places[word]):
-            sense, marks = earlier.sense, None
-        cells = {(places[at], label): None for at, label in kept} | dict.fromkeys(
-            earlier.roles if earlier else ()
-        )
-        if marks is not None:
-            marks = tuple({places[at]: label for at, label in reversed(marks) if at in places}.items())[::-1]
-        moved[places[word]] = Predicate(places[word], sense, tuple(sorted(cells)), marks)
-    return tuple(moved.values())
+def _with_root(part: Sentence, whole: Sentence) -> Sentence:
+    """Of the words that lost their heads, the one with the most dependents takes the old root's place."""
+    headless = [word for word, head in enumerate(part.heads, 1) if head is None]
+    if ROOT in part.heads or ROOT not in whole.heads or not headless:
+        return part
+    root, old = max(headless, key=part.heads.count), whole.heads.index(ROOT)
+    part = with_cell(with_cell(part, "heads", root, ROOT), "labels", root, whole.labels[old])
+    is_enhanced = any(cell.startswith("0:") for cell in whole.deps)
+    return with_cell(part, "deps", root, f"0:{whole.labels[old]}") if is_enhanced else part
 
 
 def _implied(sentence: Sentence, column: str) -> Column:

@@ -121,8 +121,9 @@ def show_export(desk: Desk) -> None:
     dropped = formats.write_stream(items, file, layout)
     if no_roles:
         del dropped[formats.NO_ROLES]
-    if dropped:
-        st.caption(escape(formats.describe_losses(dropped)))
+    st.caption(
+        f"{counted(len(items), 'sentence')} will be written. {escape(formats.describe_losses(dropped))}"
+    )
     stem, suffix = f"{desk.name}-{desk.annotator}", layout if layout != "up1" else "conllu"
     with page.row():
         st.download_button(
