@@ -40,15 +40,26 @@ def words_of(element: ElementTree.Element | None) -> tuple[str, ...]:
     return tuple(word for sentence in read_string(text, "text") for word in sentence.forms) if text else ()
 
 
-def read_examples(path: str) -> Iterator[Example]:
+def read_rolesets(path: str) -> Iterator[ElementTree.Element]:
     with zipfile.ZipFile(path) as archive:
         for name in sorted(name for name in archive.namelist() if name.endswith(".xml")):
-            for roleset in ElementTree.fromstring(archive.read(name)).iter("roleset"):
-                for example in roleset.iter("example"):
-                    numbered = [arg for arg in example.iter("arg") if arg.get("n", "").isdigit()]
-                    arguments = [(f"ARG{arg.get('n')}", words_of(arg)) for arg in numbered]
-                    words, predicate = words_of(example.find("text")), words_of(example.find("rel"))
-                    yield Example(words, roleset.get("id", ""), predicate[:1], arguments)
+            yield from ElementTree.fromstring(archive.read(name)).iter("roleset")
+
+
+def examples_of(roleset: ElementTree.Element) -> Iterator[Example]:
+    for example in roleset.iter("example"):
+        numbered = [arg for arg in example.iter("arg") if arg.get("n", "").isdigit()]
+        arguments = [(f"ARG{arg.get('n')}", words_of(arg)) for arg in numbered]
+        words, predicate = words_of(example.find("text")), words_of(example.find("rel"))
+        yield Example(words, roleset.attrib["id"], predicate[:1], arguments)
+
+
+def first_senses(rolesets: list[ElementTree.Element]) -> dict[str, str]:
+    """Each alias's lowest-numbered roleset: a better guess for an unseen lemma than `lemma.01`."""
+    last_first = sorted(rolesets, key=lambda roleset: roleset.attrib["id"].rpartition(".")[2], reverse=True)
+    return {
+        alias.text or "": roleset.attrib["id"] for roleset in last_first for alias in roleset.iter("alias")
+    }
 
 
 def runs(words: Sequence[str]) -> set[tuple[str, ...]]:
@@ -62,8 +73,11 @@ def only_place(words: tuple[str, ...], phrase: tuple[str, ...]) -> range:
     return range(starts[0], starts[0] + len(phrase)) if len(starts) == 1 else range(0)
 
 
-def with_frame_labels(parse: Sentence, example: Example) -> Sentence:
-    predicates = {predicate.word: predicate for predicate in parse.predicates or ()}
+def with_frame_labels(parse: Sentence, example: Example, unseen: dict[str, str]) -> Sentence:
+    predicates = {
+        p.word: p._replace(sense=unseen.get(parse.lemmas[p.word - 1].lower(), p.sense))
+        for p in parse.predicates or ()
+    }
     for word in predicates.keys() & set(only_place(parse.forms, example.predicate)):
         roles = dict(predicates[word].roles)
         for label, phrase in example.arguments:
@@ -84,12 +98,16 @@ def main() -> None:
     arguments = options.parse_args()
 
     held_out = {run for file in arguments.held_out for s in synsem.read(file) for run in runs(s.forms)}
-    distinct = {example.words: example for example in read_examples(arguments.frames)}
+    rolesets, parser = list(read_rolesets(arguments.frames)), synsem.Parser.load(arguments.model)
+    unseen = {
+        lemma: sense for lemma, sense in first_senses(rolesets).items() if not parser.knows_predicate(lemma)
+    }
+    distinct = {example.words: example for roleset in rolesets for example in examples_of(roleset)}
     examples = [
         e for words, e in distinct.items() if 2 < len(words) <= 60 and held_out.isdisjoint(runs(words))
     ]
-    parses = synsem.Parser.load(arguments.model).parse([example.words for example in examples])
-    synsem.write(map(with_frame_labels, parses, examples), arguments.output)
+    parses = parser.parse([example.words for example in examples])
+    synsem.write((with_frame_labels(*pair, unseen) for pair in zip(parses, examples)), arguments.output)
     print(f"{len(examples):,} of {len(distinct):,} examples, {sum(map(len, parses)):,} words")
 
 

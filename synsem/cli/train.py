@@ -46,6 +46,12 @@ def train(
     vectors: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Pretrained word vectors, as word2vec or GloVe text.")
     ] = None,
+    extra: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Less trusted sentences, such as model-labelled ones; they fade out."
+        ),
+    ] = None,
     start_from: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Fine-tune this model; it is left as it is.")
     ] = None,
@@ -72,6 +78,7 @@ def train(
             device=device,
             encoder=encoder,
             vectors=vectors,
+            extra=extra,
             start_from=start_from,
             resume=resume,
             listener=listener,

@@ -31,6 +31,7 @@ NOISE = 30  # a dev score near 90 on n words is uncertain by about this many poi
 class Loop:
     model: Model
     examples: Examples
+    trusted: int  # the examples after these are the extra ones
     dev: Sequence[Sentence]
     preset: Preset
     options: Options
@@ -75,8 +76,8 @@ class Loop:
             self._keep(self.model, history[-1])
         while len(history) < self.preset.epochs and not self._is_stale(history):
             started = time.process_time()
-            loss = self._train_epoch(len(history))
-            rate = self.words * torch.get_num_threads() / (time.process_time() - started)
+            loss, words = self._train_epoch(len(history))
+            rate = words * torch.get_num_threads() / (time.process_time() - started)
             scores = dev_scores(as_stored(self.model), self.dev, self.options.device)
             is_best = self._is_best(scores, before + history)
             history.append(Epoch(len(history) + 1, loss, rate, scores, is_best))
@@ -104,13 +105,18 @@ class Loop:
         patience = self.options.patience or max(5, self.preset.epochs // 2)
         return len(history) > patience and not any(epoch.is_best for epoch in history[-patience:])
 
-    def _train_epoch(self, epoch: int) -> float:
+    def _train_epoch(self, epoch: int) -> tuple[float, int]:
+        """The loss for each word, and how many words there were."""
         # Seeded by epoch, so that a resumed run is the same as one that never stopped.
         random = np.random.default_rng([self.options.seed, epoch])
         torch.manual_seed(int(random.integers(2**62)))
         lengths = self.examples.lengths * random.uniform(0.92, 1.08, len(self.examples.lengths))
         batch_words = min(self.preset.batch_words, self.words // FEWEST_BATCHES + 1)
-        batches = list(batches_by_length(lengths.tolist(), batch_words))
+        # The extra sentences fade out, so that the trusted ones have the last word.
+        extra_share = 1 - (epoch / self.preset.epochs) ** 2
+        drawn = np.flatnonzero(random.random(len(lengths) - self.trusted) < extra_share) + self.trusted
+        chosen = np.concatenate([np.arange(self.trusted), drawn])
+        batches = [chosen[batch] for batch in batches_by_length(lengths[chosen].tolist(), batch_words)]
         random.shuffle(batches)
         self.network.train()
         total_loss, words = 0.0, 0
@@ -122,7 +128,7 @@ class Loop:
                     * self.preset.learning_rate
                     * min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
                 )
-            loss = self.examples.loss(self.network, np.array(batch), self.preset, random)
+            loss = self.examples.loss(self.network, batch, self.preset, random)
             self.optimiser.zero_grad()
             (loss / batch_words).backward()
             torch.nn.utils.clip_grad_norm_(self.parameters, 1.0, foreach=True)
@@ -131,7 +137,7 @@ class Loop:
             self.listener(
                 Batches(epoch + 1, self.preset.epochs, done, len(batches), total_loss / max(words, 1))
             )
-        return total_loss / self.words
+        return total_loss / words, words
 
 
 def dev_scores(model: Model, dev: Sequence[Sentence], device: Device) -> dict[str, float]:

@@ -23,6 +23,7 @@ class Options:
     device: Device = "cpu"
     encoder: str | None = None
     vectors: File | None = None
+    extra: File | None = None
     start_from: File | None = None
     resume: bool = False
 

@@ -48,17 +48,20 @@ def _run(
     sentences: Sequence[Sentence], dev: Sequence[Sentence], folder: Path, options: Options, listener: Listener
 ) -> None:
     _check_folder(folder, options.resume)
+    given, trusted = sentences, len(sentences)
+    if options.extra:
+        sentences = [*sentences, *read(options.extra)]
     base = load_model(Path(options.start_from)) if options.start_from else None
     system = choose_system(sentences, options.variant, options.transitions, base.system if base else None)
     if system.variant == "hybrid":
-        base = base or load_model(_train_syntax_stage(sentences, dev, folder, options, listener))
+        base = base or load_model(_train_syntax_stage(given, dev, folder, options, listener))
         sentences = with_trees_of(sentences, Parser(base, threads=options.threads).parse(sentences))
     preset = base.about["preset"] if base else options.preset
     start = base if base and base.system.variant == system.variant else None
     recipe, new_names = PRESETS[preset], None
     if start:
         sentences, new_names = _for_fine_tuning(sentences, start, options)
-        recipe = fine_tuning(recipe)
+        recipe = fine_tuning(recipe, new_names.other_errors)
     recipe = replace(recipe, epochs=options.epochs or recipe.epochs)
 
     derivations, coverage = derive_all(sentences, system)
@@ -78,7 +81,7 @@ def _run(
     fingerprint = hashlib.sha256(repr((recipe, system, model.sizes, model.about)).encode())
     fingerprint.update(examples.moves.tobytes() + examples.inputs.words.tobytes())
     checkpoint = Checkpoint(folder, fingerprint.hexdigest())
-    Loop(model, examples, dev, recipe, options, folder, checkpoint, listener, start).run()
+    Loop(model, examples, trusted, dev, recipe, options, folder, checkpoint, listener, start).run()
 
     best = load_model(folder)
     if sound := [s for s in dev if not (system.has_syntax and s.tree_problems())]:

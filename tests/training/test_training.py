@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from synsem import InputError, Parser, evaluate
+from synsem import InputError, Parser, evaluate, write
 from synsem.sentence import Predicate, Sentence
-from synsem.training.progress import Epoch
+from synsem.training.progress import Batches, Epoch
 from synsem.transitions import Transition
 from tests.toys import toy_corpus
 
@@ -128,6 +128,15 @@ def test_fine_tuning_learns_a_new_label_and_leaves_its_start_alone(train_toy, to
     parser = train_toy(renamed(toy_corpus(50)), start_from=start)
     assert evaluate(renamed(HELD_OUT), parser.parse(HELD_OUT)).las == 100
     assert weights(start) == before
+
+
+def test_extra_sentences_are_learned_from_and_fade_out(train_toy, tmp_path):
+    write([replace(s, labels=("rare", *s.labels[1:])) for s in toy_corpus(60)], tmp_path / "extra.conllu")
+    events = []
+    parser = train_toy(toy_corpus(5), extra=tmp_path / "extra.conllu", epochs=4, listener=events.append)
+    batches = {event.epoch: event.total for event in events if isinstance(event, Batches)}
+    assert "rare" in parser.labels
+    assert batches[4] < 0.75 * batches[1]
 
 
 def test_a_cycle_is_refused_and_lost_roles_are_reported(train_toy):
