@@ -23,9 +23,11 @@ class Coverage:
 
     def __str__(self) -> str:
         whole = self.sentences - self.incomplete_sentences
+        roles = f"{self.lost_roles:,} role{'' if self.lost_roles == 1 else 's'}"
+        dependencies = f"{self.lost_dependencies:,} dependenc{'y' if self.lost_dependencies == 1 else 'ies'}"
         text = (
             f"The oracle derives {whole:,} of {self.sentences:,} sentences "
-            f"in full; it loses {self.lost_roles:,} roles and {self.lost_dependencies:,} dependencies."
+            f"in full; it loses {roles} and {dependencies}."
         )
         return (
             text

@@ -54,8 +54,15 @@ class NewNames:
     def __init__(self, gold: Sequence[Sentence], parses: Sequence[Sentence], known: Vocabulary) -> None:
         """`parses` are the model's own, and `known` is its vocabulary."""
         self.known = known
-        self.labels = Names(Counter(label_pairs(gold, parses)), known.labels)
+        pairs = Counter(label_pairs(gold, parses))
+        self.labels = Names(pairs, known.labels)
         self.senses = Names(Counter(_sense_pairs(gold, parses)), known.senses)
+        right = sum(count for (label, said), count in pairs.items() if self.labels.origin(label) == said)
+        arcs = sum(
+            len(s.dependencies) * parse.has_syntax + len(s.roles) * (parse.predicates is not None)
+            for s, parse in zip(gold, parses)
+        )
+        self.other_errors = round(1 - right / max(arcs, 1), 2)  # the share of arcs that no new name mends
 
     def vocabulary(self) -> Vocabulary:
         """A renamed label gets all the actions of the old one, also those too rare to be in the corpus."""

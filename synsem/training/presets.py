@@ -68,12 +68,19 @@ PRESETS["accurate"] = replace(
 
 @dataclass(frozen=True)
 class FineTuning(Preset):
-    output_rate: float = 4.0  # the learning rate of the output layers, as a multiple of the others'
+    output_rate: float = 8.0  # the learning rate of the output layers, as a multiple of the others'
     # Adam takes full steps on the tiniest gradients, which wears away whatever a small corpus does not use.
     epsilon: float = 1e-4
 
 
-def fine_tuning(preset: Preset) -> FineTuning:
-    """Small steps, so that a few corrected sentences do not wipe out what the model knows."""
-    changes = {"epochs": 6, "learning_rate": preset.learning_rate / 20, "weight_decay": 0.0}
+USUAL_ERRORS = 0.2  # the share of arcs that a model may miss on the kind of text it was trained on
+
+
+def fine_tuning(preset: Preset, errors: float = 0.0) -> FineTuning:
+    """Small steps, so that a few corrected sentences do not wipe out what the model knows.
+
+    `errors` is the share of their arcs that it misses: the more, the less there is to lose.
+    """
+    rate = preset.learning_rate / 60 * max(errors / USUAL_ERRORS, 1) ** 1.5
+    changes = {"epochs": 6, "learning_rate": rate, "weight_decay": 0.0}
     return FineTuning(**vars(preset) | changes)

@@ -10,6 +10,7 @@ from synsem.training.background import Plan, Progress, Run, Status
 from synsem.ui import models, page, url
 from synsem.ui.text import counted, escape
 from synsem.ui.train.curves import kept_epoch, show_curves
+from synsem.ui.train.using import use_everywhere
 
 LIVE = ("running", "stopping")
 STATUS_LOOKS = {
@@ -49,7 +50,7 @@ def _buttons(run: Run, status: Status) -> None:
             type="primary",
             icon=":material/check:",
             disabled=is_used,
-            on_click=models.make_default,
+            on_click=use_everywhere,
             args=(name,),
         )
         if st.button("Open in the debugger"):
@@ -134,7 +135,7 @@ def _doubt(plan: Plan, progress: Progress) -> str | None:
     name = min(after["dev"], key=lambda name: after["dev"][name] - before["dev"][name])
     if (fall := before["dev"][name] - after["dev"][name]) > CLEARLY_WORSE:
         chance = (plan.dev_sentences < FEW_HELD_OUT) * " On so few, that may be chance."
-        return f"{name} is {fall:.1f} points below that of {start} on the held-out sentences.{chance}"
+        return f"On the held-out sentences, {name} is {fall:.1f} points below that of {start}.{chance}"
     share = (changes["moved"] + changes["relabelled"]) / max(changes["arcs"], 1)
     if share > MANY_CHANGES and plan.dev_sentences < FEW_HELD_OUT:
         return (

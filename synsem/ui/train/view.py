@@ -9,6 +9,7 @@ from synsem.ui import models, page, picker, url
 from synsem.ui.text import escape, show_error
 from synsem.ui.train.forms import show_form
 from synsem.ui.train.report import LIVE, STATUS_LOOKS, show_run
+from synsem.ui.train.using import use_everywhere
 from synsem.ui.visitor import visitor
 
 
@@ -24,7 +25,7 @@ def show_train(tools: DeltaGenerator) -> None:
     with tools:
         st.caption("Model in use", width="content")
         names = models.names()
-        picker.select("Model in use", names, names[0], models.make_default, key="default-model", width=220)
+        picker.select("Model in use", names, names[0], use_everywhere, key="default-model", width=220)
     runs = Runs(visitor().folder)
     known = runs.all()
     statuses = {name: run.status() for name, run in known.items()}
