@@ -38,9 +38,14 @@ class Assistant:
     def parse_again(self, draft: Draft) -> Corrected:
         """Decode under the pins, with predicates and tags of the model's own where there are none."""
         draft = self.with_tags(draft)
-        if ROLES in draft.scheme.layers and draft.sentence.predicates is None:
-            found = _tagged(self.parser, draft.given).predicates
-            draft = draft if found is None else draft.with_predicates(found)
+        found = _tagged(self.parser, draft.given).predicates
+        if (
+            ROLES in draft.scheme.layers - draft.locked_layers
+            and found is not None
+            and not draft.sentence.predicates
+        ):
+            refused = {pin.head for pin in draft.pins if pin == Goal("sense", pin.head, pin.head, ANY, False)}
+            draft = draft.with_predicates(Predicate(p.word, BLANK) for p in found if p.word not in refused)
         return self.redecode(draft, trees.crossing_words(draft.sentence))
 
     def with_tags(self, draft: Draft) -> Draft:

@@ -1,6 +1,7 @@
 """The editor component. The browser sends one request at a time, and sends it again until it is answered."""
 
 import json
+import logging
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -32,7 +33,18 @@ KEY = "annotate-editor"
 ROWS_BEFORE, ROWS_AFTER = 10, 40  # of the queue
 LONGEST_SCORED = 200  # words; a longer sentence's labels are ranked by frequency alone
 WEB = Path(__file__).with_name("web")
-SCRIPTS = ("outbox", "picker", "canvas", "edits", "inspector", "queue", "toolbar", "keys", "editor")
+SCRIPTS = (
+    "outbox",
+    "picker",
+    "canvas",
+    "edits",
+    "selection",
+    "inspector",
+    "queue",
+    "toolbar",
+    "keys",
+    "editor",
+)
 SOURCES = {
     "js": "\n".join(
         [assets.stepper_script(), *((WEB / f"{name}.js").read_text("utf-8") for name in SCRIPTS)]
@@ -77,6 +89,9 @@ def _answer(request: Data, here: Place, helpers: Helpers) -> tuple[Place, Data]:
         return here, {"retry": True, "failure": message(error)}
     except InputError as error:
         return here, {"refusal": error.cause}
+    except Exception:  # unanswered, it would be sent for ever, and hold up the edits behind it
+        logging.getLogger(__name__).exception("could not carry out %s", request.get("kind"))
+        return here, {"refusal": "synsem went wrong, and the server's log says where"}
 
 
 def _edit(request: Data, here: Place) -> tuple[Place, Data]:
@@ -217,5 +232,7 @@ def _queue(here: Place, helpers: Helpers) -> Data:
 
 
 @lru_cache(maxsize=8)
-def _trace(assistant: Assistant, draft: Draft) -> Trace:
-    return assistant.trace(draft)
+def _trace(assistant: Assistant, draft: Draft) -> Trace | None:
+    with suppress(InputError):  # a sentence that the model cannot read can still be edited by hand
+        return assistant.trace(draft)
+    return None

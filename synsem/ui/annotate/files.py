@@ -2,7 +2,9 @@
 
 import io
 from collections.abc import Iterable
+from functools import partial
 from itertools import count
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -14,6 +16,7 @@ from synsem.annotation.exporting import action_lines
 from synsem.annotation.importing import Item, corpus_name
 from synsem.annotation.queue import Queue
 from synsem.errors import InputError
+from synsem.sentence import Sentence
 from synsem.ui import corpora, page
 from synsem.ui.annotate import place
 from synsem.ui.text import counted, escape, message, show_error
@@ -112,37 +115,46 @@ def show_export(desk: Desk) -> None:
     )
     layout = LAYOUTS[st.selectbox("Layout", LAYOUTS)]
     no_roles = st.checkbox("Leave out roles")
-    result = export(desk, everything=everything)
-    items = [
-        formats.without_roles(s) if no_roles and not isinstance(s, formats.Broken) else s
-        for s in result.items
-    ]
-    layout, file = layout or result.format or "conllu", io.BytesIO()
-    dropped = formats.write_stream(items, file, layout)
-    if no_roles:
-        del dropped[formats.NO_ROLES]
-    st.caption(
-        f"{counted(len(items), 'sentence')} will be written. {escape(formats.describe_losses(dropped))}"
-    )
-    stem, suffix = f"{desk.name}-{desk.annotator}", layout if layout != "up1" else "conllu"
+    # The buttons export afresh, so that they cannot miss an edit that was made while this panel was open.
+    write = partial(_exported, desk, everything, layout, no_roles)
+    result = write()
+    st.caption(f"{counted(result.sentences, 'sentence')} will be written. {escape(result.losses)}")
+    stem = f"{desk.name}-{desk.annotator}"
+    options: dict[str, Any] = {"mime": "application/octet-stream", "on_click": "ignore"}
     with page.row():
+        name = f"{stem}.{result.layout if result.layout != 'up1' else 'conllu'}"
         st.download_button(
             "Download",
-            file.getvalue(),
-            f"{stem}.{suffix}",
-            "application/octet-stream",
+            lambda: write().content,
+            name,
             type="primary",
-            disabled=not items,
-            on_click="ignore",
+            disabled=not result.sentences,
+            **options,
         )
         st.download_button(
             "Action sequences",
             lambda: "".join(action_lines(desk)),
             f"{stem}-actions.jsonl",
-            "application/octet-stream",
-            disabled=not result.accepted,
-            on_click="ignore",
+            disabled=not progress[ACCEPTED],
+            **options,
         )
+
+
+class _Exported(NamedTuple):
+    content: bytes
+    layout: str
+    sentences: int
+    losses: str
+
+
+def _exported(desk: Desk, everything: bool, layout: str | None, no_roles: bool) -> _Exported:
+    result = export(desk, everything=everything)
+    items = [formats.without_roles(s) if no_roles and isinstance(s, Sentence) else s for s in result.items]
+    layout, file = layout or result.format or "conllu", io.BytesIO()
+    dropped = formats.write_stream(items, file, layout)
+    if no_roles:
+        del dropped[formats.NO_ROLES]
+    return _Exported(file.getvalue(), layout, len(items), formats.describe_losses(dropped))
 
 
 def _read(source: str, given: object, layout: str | None, encoding: str) -> tuple[str, Iterable[Item]]:

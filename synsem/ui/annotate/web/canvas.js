@@ -38,7 +38,10 @@ function mountCanvas(parent, editor) {
     const start = port(editor.from);
     const end = pointer ? inDiagram(pointer.clientX, pointer.clientY) : port(target);
     const bend = (isRole ? 1 : -1) * Math.min(50, Math.abs(end.x - start.x) / 2);
-    band.setAttribute("d", `M${start.x} ${start.y}c0 ${bend} ${end.x - start.x} ${bend} ${end.x - start.x} ${end.y - start.y}`);
+    band.setAttribute(
+      "d",
+      `M${start.x} ${start.y}c0 ${bend} ${end.x - start.x} ${bend} ${end.x - start.x} ${end.y - start.y}`,
+    );
     band.setAttribute("class", `band ${isRole ? "role" : "syntax"}`);
     svg.append(band);
     if (target !== editor.from) wordElement(target).classList.add("aimed");
@@ -47,11 +50,16 @@ function mountCanvas(parent, editor) {
   box.onpointerdown = (event) => {
     const word = event.target.closest(".word");
     const caption = ["sense", "tag"].find((name) => event.target.classList.contains(name));
-    pressed = word && !event.button && { word: Number(word.dataset.word), caption, x: event.clientX, y: event.clientY };
+    pressed = word &&
+      !event.button && { word: Number(word.dataset.word), caption, x: event.clientX, y: event.clientY };
   };
   box.onpointermove = (event) => {
     if (!svg) return;
-    if (pressed && !pressed.isDrag && Math.hypot(event.clientX - pressed.x, event.clientY - pressed.y) > DRAG_PIXELS) {
+    if (
+      pressed &&
+      !pressed.isDrag &&
+      Math.hypot(event.clientX - pressed.x, event.clientY - pressed.y) > DRAG_PIXELS
+    ) {
       pressed.isDrag = true;
       box.setPointerCapture(event.pointerId);
       editor.startArc(pressed.word, pressed.caption === "sense" ? "roles" : editor.layer);
@@ -68,7 +76,8 @@ function mountCanvas(parent, editor) {
       return isInside ? editor.finishArc(wordNear(event)) : editor.cancelArc();
     }
     if (press && editor.from !== null) return editor.finishArc(press.word);
-    if (press?.caption) return editor.edit(press.word, press.caption === "sense" ? "sense" : editor.tagColumn());
+    if (press?.caption)
+      return editor.edit(press.word, press.caption === "sense" ? "sense" : editor.tagColumn());
     if (press) return editor.startArc(press.word, editor.layer);
     editor.cancelArc();
     if (arc?.dataset.layer === "syntax") editor.edit(Number(arc.dataset.dependent), "label");
@@ -100,7 +109,8 @@ function mountCanvas(parent, editor) {
     },
 
     select(word, fact) {
-      for (const element of box.querySelectorAll(".selected, .start")) element.classList.remove("selected", "start");
+      for (const element of box.querySelectorAll(".selected, .start"))
+        element.classList.remove("selected", "start");
       wordElement(word)?.classList.add("selected");
       wordElement(editor.from)?.classList.add("start");
       if (fact) svg.querySelector(arcSelector(fact))?.classList.add("selected");

@@ -4,14 +4,30 @@ const POLL_MS = 400;
 
 function mountEditor(parent, sendToServer) {
   const element = h(".synsem.editor", { tabindex: -1 });
-  const [bar, alert, heading, line] = [h(".toolbar"), h(".banner", { role: "alert" }), h(".heading"), h(".remark", { role: "status" })];
+  const [bar, alert, heading, line] = [
+    h(".toolbar"),
+    h(".banner", { role: "alert" }),
+    h(".heading"),
+    h(".remark", { role: "status" }),
+  ];
   const [sheet, broken, actions, help] = [h(".sheet"), h(".broken"), h(".actions"), h(".help-holder")];
-  const [wordBox, pinBox] = [h("section.panel.inspector", { "aria-label": "Word" }), h("section.panel.pins", { "aria-label": "Pins" })];
+  const [wordBox, pinBox] = [
+    h("section.panel.inspector", { "aria-label": "Word" }),
+    h("section.panel.pins", { "aria-label": "Pins" }),
+  ];
   const bottom = h(".bottom", {}, wordBox, pinBox);
   const footer = h(".footer", {}, line, legend());
   // `word` and `row` are the selection; `from` is where an arc that is being drawn starts.
-  const editor = { element, view: null, word: 1, row: "head", layer: "syntax", from: null, savedMark: h("span.saved") };
-  let [stepper, changed, polling, afterEdit] = [null, [], null, null];
+  const editor = {
+    element,
+    view: null,
+    word: 1,
+    row: "head",
+    layer: "syntax",
+    from: null,
+    savedMark: h("span.saved"),
+  };
+  let [stepper, changed, polling, awaitsScores] = [null, [], null, false];
 
   sheet.append(heading);
   const canvas = mountCanvas(sheet, editor);
@@ -22,73 +38,16 @@ function mountEditor(parent, sendToServer) {
   editor.picker = mountPicker(element);
   editor.queue = mountQueue(bottom, editor);
 
-  Object.assign(editor, {
+  Object.assign(editor, selectionMethods(editor, canvas, select), {
     post: outbox.post,
-    currentRow: () => rowsOf(editor, editor.word).find((row) => row.key === editor.row),
-    tagColumn: () => (editor.view.words.some((word) => word.upos && word.upos !== BLANK) || !editor.view.words.some((word) => word.xpos !== BLANK)) && "upos" in editor.view.words[0] ? "upos" : "xpos",
 
     /** An edit names the sentence that it was made on, even if a picker has stayed open since. */
     send(edit, view = editor.view) {
-      const isStillShown = sentenceKey(view) === sentenceKey(editor.view) && view.seen[SEEN.words] === editor.view.seen?.[SEEN.words];
+      const isStillShown =
+        sentenceKey(view) === sentenceKey(editor.view) &&
+        view.seen[SEEN.words] === editor.view.seen?.[SEEN.words];
       const { corpus, annotator, seen } = isStillShown ? editor.view : view;
       if (seen) outbox.post({ ...edit, corpus, annotator, seen });
-    },
-
-    edit(word, key) {
-      select(word, key);
-      const row = rowsOf(editor, word).find((each) => each.key === key);
-      row?.open(canvas.anchor(key !== "sense" && row.fact, word));
-    },
-
-    moveWord(by) {
-      const word = editor.word + (canvas.isRightToLeft() ? -by : by);
-      select(Math.max(1, Math.min(word, editor.view.words.length)));
-      canvas.reveal(editor.word);
-    },
-
-    moveRow(by) {
-      const keys = rowsOf(editor, editor.word).filter((row) => !row.isHidden).map((row) => row.key);
-      select(editor.word, keys.at((keys.indexOf(editor.row) + by) % keys.length));
-    },
-
-    setLayer(layer) {
-      if (editor.view.layers.includes(layer)) select(editor.word, layer === "syntax" ? "head" : "sense");
-    },
-
-    startArc(word, layer) {
-      editor.setLayer(word ? layer : "syntax");
-      editor.from = word;
-      select(word || editor.word);
-    },
-
-    finishArc(word) {
-      const { from, layer } = editor;
-      editor.cancelArc();
-      // The root is never a dependent, so an arc between it and a word can only go one way.
-      if (word !== from) editor.addArc(layer, ...(word ? [from, word] : [0, from]));
-    },
-
-    cancelArc() {
-      if (editor.from === null) return;
-      editor.from = null;
-      select(editor.word);
-    },
-
-    /** The model labels a new arc. Without it, the person is asked. */
-    addArc(layer, head, dependent) {
-      const { view } = editor;
-      const hasLabeller = view.redecodes && (view.hasModel || view.loading);
-      if (layer === "syntax") {
-        editor.send({ kind: "pin", pin: ["dependency", head, dependent, ANY_LABEL, true] });
-        select(dependent, "label");
-        afterEdit = () => editor.word === dependent && editor.currentRow()?.value === BLANK && editor.edit(dependent, "label");
-      } else if (head && hasLabeller) {
-        editor.send({ kind: "pin", pin: ["role", head, dependent, ANY_LABEL, true] });
-        select(head, `role ${head} ${dependent}`);
-      } else if (head) {
-        editor.newRole = { kind: "role", head, dependent, label: ANY_LABEL };
-        editor.edit(head, `role ${head} ${dependent}`);
-      }
     },
 
     showHelp(isOpen) {
@@ -103,7 +62,12 @@ function mountEditor(parent, sendToServer) {
       editor.word = Math.min(word, view.words.length);
       const keys = rowsOf(editor, editor.word).map((each) => each.key);
       const isAwaited = !outbox.isIdle && row.startsWith("role");
-      editor.row = keys.includes(row) || isAwaited ? row : keys.includes("sense") && editor.layer === "roles" ? "sense" : keys[0];
+      editor.row =
+        keys.includes(row) || isAwaited
+          ? row
+          : keys.includes("sense") && editor.layer === "roles"
+            ? "sense"
+            : keys[0];
       if (!(editor.row in CELLS)) editor.layer = ["head", "label"].includes(editor.row) ? "syntax" : "roles";
       canvas.select(editor.word, editor.row !== "sense" && editor.currentRow()?.fact);
     }
@@ -134,7 +98,8 @@ function mountEditor(parent, sendToServer) {
       onChoose: (at, action) => editor.send({ kind: "action", step: at, action }),
       onSettle() {
         const { frames, step } = stepper;
-        if (!frames.choices[step] && step < frames.steps.length - 1) outbox.post({ kind: "view", actions: true, step });
+        if (!frames.choices[step] && step < frames.steps.length - 1)
+          outbox.post({ kind: "view", actions: true, step });
       },
     });
     stepper.show(frames, step ?? stepper.step);
@@ -145,7 +110,11 @@ function mountEditor(parent, sendToServer) {
     const [request, before] = [outbox.receive(answer, failure), editor.view];
     clearTimeout(polling);
     const isBusy = !view || view.loading || (view.queue.unscored > 0 && view.hasModel);
-    if (isBusy) polling = setTimeout(() => outbox.isIdle && outbox.post({ kind: "poll" }), view?.queue.unscored ? 0 : POLL_MS);
+    if (isBusy)
+      polling = setTimeout(
+        () => outbox.isIdle && outbox.post({ kind: "poll" }),
+        view?.queue.unscored ? 0 : POLL_MS,
+      );
     if (!view) return showState();
 
     editor.view = view;
@@ -157,22 +126,35 @@ function mountEditor(parent, sendToServer) {
       changed = changedFacts(before, view);
     }
     if (request && request.kind !== "poll") editor.message = messageOn(request, answer, changed, hasMoved);
-    if (before?.queue.unscored && !view.queue.unscored && view.queue.leastSure && !editor.hasEdited) outbox.post({ kind: "first" });
-    editor.hasEdited = view.queue.unscored > 0 && (editor.hasEdited || Boolean(request?.seen));
+    // Once every sentence is scored, go to the least sure, unless the annotator has started on something else.
+    if (request && request.kind !== "poll")
+      awaitsScores = request.kind === "queue" && view.queue.unscored > 0;
+    if (awaitsScores && !view.queue.unscored && outbox.isIdle) outbox.post({ kind: "first" });
 
-    Object.assign(element.dataset, { sentence: view.number, revision: view.seen?.[SEEN.revision] ?? "", loading: view.loading });
-    [sheet.hidden, bottom.hidden, actions.hidden] = [Boolean(view.frames), Boolean(view.frames), !view.frames];
+    Object.assign(element.dataset, {
+      sentence: view.number,
+      revision: view.seen?.[SEEN.revision] ?? "",
+      loading: view.loading,
+    });
+    [sheet.hidden, bottom.hidden, actions.hidden] = [
+      Boolean(view.frames),
+      Boolean(view.frames),
+      !view.frames,
+    ];
     [broken.hidden, heading.hidden] = [!view.broken, Boolean(view.broken)];
     fill(broken, view.broken ? brokenPanel(view.broken) : []);
     fill(heading, h("bdi", { title: view.text }, view.text), h("span.aside", { title: view.id }, view.id));
     canvas.show(view.svg ?? "", changed);
-    showActions(view, hasMoved ? 0 : request?.kind === "action" && !answer.refusal ? request.step + 1 : undefined);
+    showActions(
+      view,
+      hasMoved ? 0 : request?.kind === "action" && !answer.refusal ? request.step + 1 : undefined,
+    );
     editor.queue.show(view, outbox.isIdle);
     select(editor.word);
     if (hasMoved) canvas.reveal(editor.word);
     if (request?.seen && outbox.isIdle) {
-      if (!editor.picker.isOpen() && !hasMoved) afterEdit?.();
-      afterEdit = null;
+      if (!editor.picker.isOpen() && !hasMoved) editor.afterEdit?.();
+      editor.afterEdit = null;
     }
   }
 
@@ -202,10 +184,14 @@ function changedFacts(before, after) {
 
 function messageOn(request, { refusal, released = [], conflict }, changed, hasMoved) {
   if (refusal) return ["wrong", `Not done: ${refusal}.`];
-  if (["accept", "next"].includes(request.kind) && !hasMoved && !conflict) return ["notice", "That was the last sentence in the queue."];
-  const followed = ["pin", "action"].includes(request.kind) ? changed.filter((fact) => fact.origin === "model").length : 0;
+  if (["accept", "next"].includes(request.kind) && !hasMoved && !conflict)
+    return ["notice", "That was the last sentence in the queue."];
+  const followed = ["pin", "action"].includes(request.kind)
+    ? changed.filter((fact) => fact.origin === "model").length
+    : 0;
   const parts = [
-    released.length > 0 && `Released ${released.slice(0, 3).join(", ")}${released.length > 3 ? ` and ${released.length - 3} more` : ""}.`,
+    released.length > 0 &&
+      `Released ${released.slice(0, 3).join(", ")}${released.length > 3 ? ` and ${released.length - 3} more` : ""}.`,
     followed > 0 && `The model changed ${followed} more.`,
   ].filter(Boolean);
   return parts.length ? ["notice", parts.join(" ")] : null;

@@ -13,9 +13,18 @@ function wordPanel(editor) {
     const origin = row.key !== "label" && row.fact?.origin;
     return h(
       `button.row.${side}`,
-      { "data-row": row.key, "aria-current": `${row.key === editor.row}`, tabindex: -1, onclick: () => editor.edit(word, row.key) },
+      {
+        "data-row": row.key,
+        "aria-current": `${row.key === editor.row}`,
+        tabindex: -1,
+        onclick: () => editor.edit(word, row.key),
+      },
       h("span.name", {}, row.name),
-      h(`bdi.value.${isEmpty ? "none" : ""}`, { title: row.value }, isEmpty ? (row.value ? "none" : (row.empty ?? "none")) : row.value),
+      h(
+        `bdi.value.${isEmpty ? "none" : ""}`,
+        { title: row.value },
+        isEmpty ? (row.value ? "none" : (row.empty ?? "none")) : row.value,
+      ),
       row.detail && h("span.detail", { title: row.detail }, row.detail),
       origin && h(`span.origin.from-${origin}`, {}, ORIGIN_NAMES[origin]),
     );
@@ -49,7 +58,15 @@ function pinPanel(editor) {
       `.pin.${pin[0] === "dependency" ? "syntax" : "role"}`,
       {},
       h("span", { title: text }, text),
-      h("button", { title: "Release this pin", "aria-label": `Release ${text}`, onclick: () => editor.send({ kind: "unpin", pin }) }, "×"),
+      h(
+        "button",
+        {
+          title: "Release this pin",
+          "aria-label": `Release ${text}`,
+          onclick: () => editor.send({ kind: "unpin", pin }),
+        },
+        "×",
+      ),
     );
   const instead = lockedLayers.length
     ? `Locked against the model: ${lockedLayers.join(" and ")}. You can still change anything.`
@@ -63,7 +80,11 @@ function pinPanel(editor) {
 function brokenPanel({ error, text }) {
   return [
     h("p", {}, h("b", {}, "This sentence could not be read. "), error),
-    h("p.hint", {}, "It is kept as it is when all sentences are exported. Mend it in the file, and import that again."),
+    h(
+      "p.hint",
+      {},
+      "It is kept as it is when all sentences are exported. Mend it in the file, and import that again.",
+    ),
     h("pre", {}, text),
   ];
 }

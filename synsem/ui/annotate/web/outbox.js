@@ -12,7 +12,8 @@ function openOutbox(send, onChange) {
   const waiting = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "[]");
   const edits = () => waiting.filter((request) => request.seen);
   const outbox = { failure: null, post, receive, discard, resend, destroy };
-  let timer, unanswered = 0;
+  let timer,
+    unanswered = 0;
 
   function changed() {
     outbox.unsaved = edits().length;
@@ -57,7 +58,12 @@ function openOutbox(send, onChange) {
     // Edits that were made before this one was answered follow on from it.
     for (const later of answer.revision === undefined ? [] : edits()) {
       const same = (of) => of(later) === of(request);
-      const fields = [(it) => it.corpus, (it) => it.annotator, (it) => it.seen[SEEN.number], (it) => it.seen[SEEN.revision]];
+      const fields = [
+        (it) => it.corpus,
+        (it) => it.annotator,
+        (it) => it.seen[SEEN.number],
+        (it) => it.seen[SEEN.revision],
+      ];
       if (fields.every(same)) later.seen = later.seen.with(SEEN.revision, answer.revision);
     }
     [outbox.failure, unanswered] = [failure, 0];

@@ -89,7 +89,12 @@ function matching(items, typed) {
   const wanted = typed.toLowerCase();
   const rank = (item) => {
     const text = `${item.text ?? item.value}`.toLowerCase();
-    const tests = [`${item.value}` === typed, text === wanted, text.startsWith(wanted), text.includes(wanted)];
+    const tests = [
+      `${item.value}` === typed,
+      text === wanted,
+      text.startsWith(wanted),
+      text.includes(wanted),
+    ];
     return [...tests, Boolean(item.detail?.toLowerCase().includes(wanted))].indexOf(true);
   };
   return typed ? items.filter((item) => rank(item) >= 0).sort((a, b) => rank(a) - rank(b)) : [...items];
@@ -98,6 +103,9 @@ function matching(items, typed) {
 function placeUnder(box, at, parent) {
   const outer = parent.getBoundingClientRect();
   const within = (value, most) => `${Math.max(0, Math.min(value, most))}px`;
-  box.style.left = within(at.left - outer.left + (at.width - box.offsetWidth) / 2, outer.width - box.offsetWidth);
+  box.style.left = within(
+    at.left - outer.left + (at.width - box.offsetWidth) / 2,
+    outer.width - box.offsetWidth,
+  );
   box.style.top = within(at.bottom - outer.top + 8, outer.height - box.offsetHeight);
 }

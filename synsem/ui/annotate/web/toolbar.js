@@ -15,7 +15,8 @@ function icon(name) {
 
 function toolbar(editor) {
   const { view } = editor;
-  const button = (style, name, content, attributes) => commandButton(editor, style, name, content, attributes);
+  const button = (style, name, content, attributes) =>
+    commandButton(editor, style, name, content, attributes);
   const status = view.status ?? "broken";
 
   function layerControl(layer) {
@@ -25,27 +26,58 @@ function toolbar(editor) {
     return h(
       `span.segment.${layer === "syntax" ? "syntax" : "role"}`,
       { "data-on": layer === editor.layer },
-      h("button", { title: `Draw ${layer} (v)`, "aria-pressed": `${layer === editor.layer}`, onclick: () => editor.setLayer(layer) }, name),
+      h(
+        "button",
+        {
+          title: `Draw ${layer} (v)`,
+          "aria-pressed": `${layer === editor.layer}`,
+          onclick: () => editor.setLayer(layer),
+        },
+        name,
+      ),
       h(
         "button.lock",
-        { title: `${lock} against the model (K)`, "aria-label": lock, "data-locked": isLocked, onclick: () => editor.send({ kind: "lock", layer }) },
+        {
+          title: `${lock} against the model (K)`,
+          "aria-label": lock,
+          "data-locked": isLocked,
+          onclick: () => editor.send({ kind: "lock", layer }),
+        },
         icon(isLocked ? "locked" : "unlocked"),
       ),
     );
   }
 
   const mode = (name, isOn) =>
-    h("span.segment", { "data-on": isOn }, h("button", { "aria-pressed": `${isOn}`, title: "Arcs or actions (g)", onclick: () => isOn || runCommand(editor, "switchView") }, name));
+    h(
+      "span.segment",
+      { "data-on": isOn },
+      h(
+        "button",
+        {
+          "aria-pressed": `${isOn}`,
+          title: "Arcs or actions (g)",
+          onclick: () => isOn || runCommand(editor, "switchView"),
+        },
+        name,
+      ),
+    );
   const part = view.parts > 1 ? `, part ${view.part + 1} of ${view.parts}` : "";
   return [
     button("icon", "previous", icon("back")),
-    button("position", "goTo", [h("b", {}, `${view.number}`), ` / ${view.total.toLocaleString("en")}${part}`]),
+    button("position", "goTo", [
+      h("b", {}, `${view.number}`),
+      ` / ${view.total.toLocaleString("en")}${part}`,
+    ]),
     button("icon", "next", icon("forward")),
     h(`span.status.${statusClass(status)}`, {}, status),
     h("span.spacer"),
     h(".segments", {}, mode("Arcs", !view.showsActions), mode("Actions", view.showsActions)),
     h(".segments", {}, view.layers.toReversed().map(layerControl)),
-    button("switch", "switchDecoding", [h("i"), "Re-decode"], { role: "switch", "aria-checked": `${view.redecodes}` }),
+    button("switch", "switchDecoding", [h("i"), "Re-decode"], {
+      role: "switch",
+      "aria-checked": `${view.redecodes}`,
+    }),
     button("icon", "undo", icon("undo"), { disabled: !view.canUndo }),
     button("icon", "redo", icon("redo"), { disabled: !view.canRedo }),
     button("icon", "help", "?"),
@@ -59,9 +91,21 @@ function toolbar(editor) {
 /** Whether the work is on disk. It says so only once the server has. */
 function showSaved(mark, outbox, view) {
   const isFailing = outbox.failure && outbox.unsaved;
-  const state = isFailing || view.conflict ? "failed" : outbox.unsaved ? "saving" : view.seen?.[SEEN.revision] ? "saved" : "untouched";
+  const state =
+    isFailing || view.conflict
+      ? "failed"
+      : outbox.unsaved
+        ? "saving"
+        : view.seen?.[SEEN.revision]
+          ? "saved"
+          : "untouched";
   mark.dataset.state = state;
-  mark.textContent = { failed: view.conflict ? "In conflict" : "Not saved", saving: "Saving…", saved: "✓ Saved", untouched: "" }[state];
+  mark.textContent = {
+    failed: view.conflict ? "In conflict" : "Not saved",
+    saving: "Saving…",
+    saved: "✓ Saved",
+    untouched: "",
+  }[state];
 }
 
 function banner(editor, outbox) {
@@ -69,7 +113,11 @@ function banner(editor, outbox) {
   if (outbox.failure) {
     const count = `${outbox.unsaved} edit${outbox.unsaved === 1 ? " is" : "s are"}`;
     const text = outbox.unsaved ? `${count} not saved: ${outbox.failure}` : outbox.failure;
-    return [h("span", {}, text), h("span.hint", {}, "Trying again…"), outbox.unsaved > 0 && link("Discard", outbox.discard)];
+    return [
+      h("span", {}, text),
+      h("span.hint", {}, "Trying again…"),
+      outbox.unsaved > 0 && link("Discard", outbox.discard),
+    ];
   }
   if (!editor.view?.conflict) return [];
   return [
@@ -83,7 +131,10 @@ function banner(editor, outbox) {
 function remark(editor) {
   const { view, from, message } = editor;
   if (from !== null) {
-    const [name, end] = [from ? `“${view.words[from - 1].forms}”` : "the root", editor.layer === "roles" ? "argument" : "dependent"];
+    const [name, end] = [
+      from ? `“${view.words[from - 1].forms}”` : "the root",
+      editor.layer === "roles" ? "argument" : "dependent",
+    ];
     return ["info", `Choose the ${end} of ${name}: click it, or move there and press Space. Esc cancels.`];
   }
   if (message?.[0] === "wrong") return message;
@@ -92,10 +143,17 @@ function remark(editor) {
   if (problems) return ["wrong", [message?.[1], problems].filter(Boolean).join(" ")];
   if (message) return message;
   if (view.note) return ["notice", `Note: ${view.note}`];
-  if (view.showsActions && view.underived) return ["notice", "The actions cannot build every arc of this parse. The others are kept."];
+  if (view.showsActions && view.underived)
+    return ["notice", "The actions cannot build every arc of this parse. The others are kept."];
   if (view.remark) return ["notice", view.remark];
-  if (view.showsActions) return ["info", "Step with ← and →, and choose another action: the model finishes the sentence."];
-  return ["info", view.broken ? "" : "Drag from a head to its dependent, or click a label to change it. Press ? for the keys."];
+  if (view.showsActions)
+    return ["info", "Step with ← and →, and choose another action: the model finishes the sentence."];
+  return [
+    "info",
+    view.broken
+      ? ""
+      : "Drag from a head to its dependent, or click a label to change it. Press ? for the keys.",
+  ];
 }
 
 function legend() {
