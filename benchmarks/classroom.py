@@ -3,7 +3,7 @@
 Starts the app on 127.0.0.1 and opens one Chromium profile for each student. Each solves an exercise by a
 random right derivation, pausing before every move. A move is timed in the page, from the click to the frame
 that shows the answer. The browsers share the machine with the server, so its CPU time is reported as well.
-Needs Linux and the dev extra.
+Needs Linux, the dev extra, and chromium-headless-shell (from Debian, or `playwright install chromium`).
 """
 
 import argparse
@@ -116,14 +116,19 @@ def main() -> None:
     plans = [right_derivation(Task.of(exercises, number), chance) for number in numbers]
 
     with serving(options.model) as (url, pid), sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        pages = [browser.new_context(base_url=url).new_page() for _ in plans]
-        pages[0].goto("/Learn?lesson=network")  # as in a class, the model is loaded before the exercises
-        pages[0].locator(".blanks table").wait_for(timeout=PATIENCE_MS)
-        for page, number in zip(pages, numbers):
+        # The full browser builds a window for each profile, and thirty of those swamp a small machine.
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium-headless-shell"))
+        pages: list[Page] = []
+        for number in numbers:
+            page = browser.new_context(base_url=url).new_page()
             page.set_default_timeout(PATIENCE_MS)
+            if not pages:  # as in a class, the model is loaded before the exercises
+                page.goto("/Learn?lesson=network")
+                page.locator(".blanks table").wait_for()
             page.goto(f"/Learn?view=exercises&set={LESSON}&exercise={number}")
             page.locator(".choice").first.wait_for()
+            pages.append(page)
+            print(f"{len(pages)} seated", end="\r", file=sys.stderr)
 
         load, cpu, start = os.getloadavg()[0], cpu_seconds(pid), time.monotonic()
         for page, plan in zip(pages, plans):
@@ -131,16 +136,21 @@ def main() -> None:
             page.evaluate(STUDENT, [plan, pauses])
         times = sorted(each for page in pages for each in page.evaluate("window.played"))
         cpu, seconds = cpu_seconds(pid) - cpu, time.monotonic() - start
+        report(times, seconds, cpu, load)
         own = sum(actions_shown(page) == plan for page, plan in zip(pages, plans))
 
-    print(f"{len(plans)} students, {len(times)} moves in {seconds:.0f} s, on {os.cpu_count()} cores")
-    print(f"load average before the first move: {load:.1f}")
-    print(f"students who see exactly their own actions: {own} of {len(plans)}")
+    print(f"students who see exactly their own actions after a reload: {own} of {len(plans)}")
     print(f"different derivations among them: {len(set(map(tuple, plans)))}")
-    median, percentile = statistics.median(times), times[round(0.95 * (len(times) - 1))]
-    print(f"a move: median {median:.0f} ms, 95% within {percentile:.0f}, worst {times[-1]:.0f}")
-    print(f"server CPU: {1000 * cpu / len(times):.1f} ms a move, {cpu / seconds:.0%} of one core")
     sys.exit(own != len(plans))
+
+
+def report(times: list[float], seconds: float, cpu: float, load: float) -> None:
+    median, percentile = statistics.median(times), times[round(0.95 * (len(times) - 1))]
+    print(
+        f"{len(times)} moves in {seconds:.0f} s, on {os.cpu_count()} cores with a load of {load:.1f} before"
+    )
+    print(f"a move: median {median:.0f} ms, 95% within {percentile:.0f}, worst {times[-1]:.0f}")
+    print(f"server CPU: {1000 * cpu / len(times):.1f} ms a move, {cpu / seconds:.0%} of one core", flush=True)
 
 
 if __name__ == "__main__":
