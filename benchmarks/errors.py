@@ -59,11 +59,15 @@ def time_page(treebank: Path) -> None:
             page.get_by_label(label, exact=True).fill(text)
             timed(f"breakpoint on {label.lower()}", lambda: page.keyboard.press("Enter"))
 
+        def choose_corpus() -> None:
+            page.get_by_role("option", name=treebank.stem).click()
+            page.get_by_text("Analysing").wait_for()
+
         try:
             print(f"{'milliseconds':<32}", *(f"{name:>12}" for name in ("wall", "server CPU", "browser CPU")))
             timed("a sample, loading the model", lambda: page.goto(f"{server.url}/Errors?corpus=examples"))
             page.get_by_label("Gold corpus").fill(treebank.stem)
-            timed("the treebank, read and analysed", lambda: page.keyboard.press("Enter"))
+            timed("the treebank, read and analysed", choose_corpus)
             for name in (
                 "Next hit",
                 "Next page",
