@@ -61,7 +61,7 @@ def agreement(first: Desk, second: Desk) -> Agreement:
 
 def _finished(desk: Desk) -> Iterator[Entry]:
     """What the annotator accepted here, or handed in as a well-formed file."""
-    for entry in desk.entries():
+    for entry in desk.own_entries():
         is_handed_in = entry.is_own_import and entry.is_as_imported
         if entry.status == ACCEPTED or (is_handed_in and not any(part.problems() for part in entry.parts)):
             yield entry

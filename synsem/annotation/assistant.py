@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from synsem.annotation import pins, trees
 from synsem.annotation.chooser import Chooser
@@ -17,6 +17,7 @@ from synsem.transitions.lifting import is_lifted, plain
 
 if TYPE_CHECKING:
     from synsem.parser import Parser
+    from synsem.parser.tracing import LazyScores
 
 TAG_COLUMNS = ("lemmas", "upos", "xpos", "feats")
 
@@ -92,10 +93,9 @@ class Assistant:
         lifted = trees.lifted_goals(goals, draft.sentence, crossing)
         lost = Costs(lifted).of(state, action).lost  # raises if the action is illegal
         released = [goal for goal in goals if _is_among(goal, lost)]
-        for goal in released:
-            draft = pins.with_change(draft, goal._replace(present=False)) if goal.present else draft
-            if goal.present and goal.kind == "dependency":
-                draft = pins.with_change(draft, goal._replace(label=ANY, present=False))
+        for goal in (goal for goal in released if goal.present):  # or a lock would hold on to it
+            label = goal.label if goal.kind == "sense" else ANY
+            draft = pins.with_change(draft, goal._replace(label=label, present=False))
         kept = tuple(pin for pin in draft.pins if pin not in released)
         draft = replace(draft, pins=kept, actions=(*trace.actions[:step], action))
 
@@ -110,7 +110,7 @@ class Assistant:
     def confidences(self, sentences: Sequence[Sentence]) -> list[float]:
         """For each sentence, the probability of the action that the model is least sure of."""
         traces = self.parser.traces(sentences)
-        return [min(next(iter(scores.values())) for scores in trace.scores or ()) for trace in traces]
+        return [float(cast("LazyScores", trace.scores).best_probabilities().min()) for trace in traces]
 
     def _decode(
         self, draft: Draft, goals: list[Goal], crossing: Collection[int]

@@ -15,6 +15,7 @@ from synsem.formats import Broken
 from synsem.sentence import Sentence
 
 EVERYONE = ""  # the annotator of an imported draft that all may start from
+EVERY_SENTENCE = 2**62
 AS_IMPORTED = 0  # the revision of a sentence that has not been edited
 
 # An annotator starts from their own import, or else from everyone's, or else from the words of another's.
@@ -90,20 +91,17 @@ class Desk:
         with transaction(self.path) as tables:
             return self._holder(tables, number)
 
-    def entries(self, last: int = 2**62, *, joined_too: bool = False) -> Iterator[Entry]:
+    def entries(self, last: int = EVERY_SENTENCE, *, joined_too: bool = False) -> Iterator[Entry]:
         """The sentences in order. One that was joined to another is left out, unless `joined_too`."""
-        with transaction(self.path) as tables:
-            rows = tables.execute(
-                ENTRIES, self.keys | {"first": 1, "last": last, "revision": None}
-            ).fetchall()
-        covered = 0
-        for row in rows:
-            if joined_too or row["number"] > covered:
-                yield self._entry(row)
-            covered = max(covered, row["last"])
+        return map(self._entry, self._rows(last, joined_too))
+
+    def own_entries(self) -> Iterator[Entry]:
+        """Those that the annotator has edited or imported."""
+        rows = self._rows(EVERY_SENTENCE, joined_too=False)
+        return (self._entry(row) for row in rows if row["current"] or row["importer"] == self.annotator)
 
     def accepted(self) -> Iterator[Entry]:
-        return (entry for entry in self.entries() if entry.status == ACCEPTED)
+        return (entry for entry in self.own_entries() if entry.status == ACCEPTED)
 
     def save(
         self, seen: Entry, parts: Sequence[Draft], last: int | None = None, edit: str | None = None
@@ -157,6 +155,17 @@ class Desk:
         with transaction(self.path, writes=True) as tables:
             rows = [(self.corpus, self.annotator, *setting) for setting in settings.items()]
             tables.executemany("REPLACE INTO setting VALUES (?, ?, ?, ?)", rows)
+
+    def _rows(self, last: int, joined_too: bool) -> Iterator[sqlite3.Row]:
+        with transaction(self.path) as tables:  # all at once, so that a slow reader never blocks an edit
+            rows = tables.execute(
+                ENTRIES, self.keys | {"first": 1, "last": last, "revision": None}
+            ).fetchall()
+        covered = 0
+        for row in rows:
+            if joined_too or row["number"] > covered:
+                yield row
+            covered = max(covered, row["last"])
 
     def _add(self, entry: Entry, after: int, edit: str | None) -> Entry:
         parts = None if entry.is_as_imported else json.dumps([part.as_stored() for part in entry.parts])

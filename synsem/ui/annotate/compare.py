@@ -31,6 +31,7 @@ def show_comparison(desk: Desk, annotators: list[str]) -> None:
         names = [_pick("first", annotators, annotators[0])]
         others = [name for name in annotators if name != names[0]]
         names.append(_pick("second", others, others[0]))
+    url.update(first=names[0], second=names[1])  # the adjudicator is about to become an annotator too
     first, second = (replace(desk, annotator=name) for name in names)
     result = _agreement(first, second, desk.path.stat().st_mtime_ns)
     _figures(result, SYNTAX in desk.scheme.layers)

@@ -44,7 +44,9 @@ function selectionMethods(editor, canvas, select) {
       const { from, layer } = editor;
       editor.cancelArc();
       // The root is never a dependent, so an arc between it and a word can only go one way.
-      if (word !== from) editor.addArc(layer, ...(word ? [from, word] : [0, from]));
+      if (word === from) return;
+      if (word) editor.addArc(layer, from, word);
+      else editor.addArc("syntax", 0, from);
     },
 
     cancelArc() {
