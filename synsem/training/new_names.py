@@ -19,6 +19,7 @@ from synsem.transitions import Action
 from synsem.transitions.lifting import MARK
 
 DOUBT = 3  # a new name starts ahead of the old one only if it was seen this much more often
+DISPUTED = 0.75  # the share of a name's uses that must be wrong to show a change of convention
 
 
 class Names:
@@ -37,6 +38,7 @@ class Names:
             counts = {new: pairs[new, origin] for new, its in self.origins.items() if its == origin}
             counts[origin] = pairs[origin, origin] + DOUBT
             self.handicaps |= {name: log(max(counts.values()) / count) for name, count in counts.items()}
+        self.are_in_dispute = self._has_dispute(pairs)
 
     def origin(self, name: str) -> str:
         return MARK.join(self.origins.get(part, part) for part in name.split(MARK))
@@ -49,6 +51,19 @@ class Names:
         leaders = {old: new for new, old in self.origins.items() if not self.handicaps[new]}
         return MARK.join(leaders.get(part, part) for part in name.split(MARK))
 
+    def _has_dispute(self, pairs: Counter[tuple[str, str]]) -> bool:
+        """Whether, even after renaming, the model nearly always misses or misuses some name."""
+        leaders = {said: self.renamed(said) for _, said in pairs}
+        for side in range(2):
+            uses: Counter[str] = Counter()
+            wrong: Counter[str] = Counter()
+            for pair, count in pairs.items():
+                uses[pair[side]] += count
+                wrong[pair[side]] += count * (pair[0] != leaders[pair[1]])
+            if any(count >= max(DOUBT, DISPUTED * uses[name]) for name, count in wrong.items()):
+                return True
+        return False
+
 
 class NewNames:
     def __init__(self, gold: Sequence[Sentence], parses: Sequence[Sentence], known: Vocabulary) -> None:
@@ -57,6 +72,7 @@ class NewNames:
         pairs = Counter(label_pairs(gold, parses))
         self.labels = Names(pairs, known.labels)
         self.senses = Names(Counter(_sense_pairs(gold, parses)), known.senses)
+        self.are_in_dispute = self.labels.are_in_dispute or self.senses.are_in_dispute
         right = sum(count for (label, said), count in pairs.items() if self.labels.origin(label) == said)
         arcs = sum(
             len(s.dependencies) * parse.has_syntax + len(s.roles) * (parse.predicates is not None)

@@ -68,7 +68,7 @@ PRESETS["accurate"] = replace(
 
 @dataclass(frozen=True)
 class FineTuning(Preset):
-    output_rate: float = 8.0  # the learning rate of the output layers, as a multiple of the others'
+    output_rate: float = 1.0  # the learning rate of the output layers, as a multiple of the others'
     # Adam takes full steps on the tiniest gradients, which wears away whatever a small corpus does not use.
     epsilon: float = 1e-4
 
@@ -76,11 +76,12 @@ class FineTuning(Preset):
 USUAL_ERRORS = 0.2  # the share of arcs that a model may miss on the kind of text it was trained on
 
 
-def fine_tuning(preset: Preset, errors: float = 0.0) -> FineTuning:
+def fine_tuning(preset: Preset, errors: float = 0.0, relabels: bool = False) -> FineTuning:
     """Small steps, so that a few corrected sentences do not wipe out what the model knows.
 
     `errors` is the share of their arcs that it misses: the more, the less there is to lose.
+    `relabels` says that it must change how it uses a label, which takes larger steps in the output layers.
     """
-    rate = preset.learning_rate / 60 * max(errors / USUAL_ERRORS, 1) ** 1.5
+    rate = preset.learning_rate / 40 * max(errors / USUAL_ERRORS, 1) ** 1.5
     changes = {"epochs": 6, "learning_rate": rate, "weight_decay": 0.0}
-    return FineTuning(**vars(preset) | changes)
+    return FineTuning(**vars(preset) | changes, output_rate=6 if relabels else 1)

@@ -61,7 +61,7 @@ def _run(
     recipe, new_names = PRESETS[preset], None
     if start:
         sentences, new_names = _for_fine_tuning(sentences, start, options)
-        recipe = fine_tuning(recipe, new_names.other_errors)
+        recipe = fine_tuning(recipe, new_names.other_errors, new_names.are_in_dispute)
     recipe = replace(recipe, epochs=options.epochs or recipe.epochs)
 
     derivations, coverage = derive_all(sentences, system)
