@@ -2,6 +2,7 @@
 
 import json
 import logging
+import time
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -55,12 +56,16 @@ SOURCES = {
 Data = dict[str, Any]
 
 
-@st.fragment
 def show_editor(desk: Desk) -> None:
+    _editor(desk, page_run=time.time())
+
+
+@st.fragment
+def _editor(desk: Desk, page_run: float) -> None:
     state = st.session_state
     request = (state.get(KEY) or {}).get("request") or {}
     answer: Data = state.get("annotate-answer", {})
-    data: Data = {}
+    data: Data = {"pageRun": page_run}
     try:
         helpers, here = resources.helpers(desk), Place.from_url(desk)
         if request and (request["id"], request["attempt"]) != (answer.get("id"), answer.get("attempt")):

@@ -107,7 +107,7 @@ def show_export(desk: Desk) -> None:
     everything = st.radio(
         "Sentences",
         (False, True),
-        format_func=lambda everything: "All" if everything else "Accepted only",
+        format_func=lambda everything: "All sentences" if everything else "Accepted only",
         captions=[
             f"{counted(progress[ACCEPTED], 'sentence')} of gold data",
             f"With the other {others:,}{broken}, exactly as imported",

@@ -1,6 +1,7 @@
 // Shows the view that editor.py sends, and keeps the selection. It knows nothing of parsing.
 
 const POLL_MS = 400;
+const SELECTION_KEY = "synsem-selection"; // a reload, or a server that restarts, mounts the editor anew
 
 function mountEditor(parent, sendToServer) {
   const element = h(".synsem.editor", { tabindex: -1 });
@@ -69,6 +70,7 @@ function mountEditor(parent, sendToServer) {
             ? "sense"
             : keys[0];
       if (!(editor.row in CELLS)) editor.layer = ["head", "label"].includes(editor.row) ? "syntax" : "roles";
+      sessionStorage.setItem(SELECTION_KEY, JSON.stringify([sentenceKey(view), editor.word]));
       canvas.select(editor.word, editor.row !== "sense" && editor.currentRow()?.fact);
     }
     const focused = parent.activeElement;
@@ -106,10 +108,13 @@ function mountEditor(parent, sendToServer) {
     markChanged(actions, changed);
   }
 
-  function show({ view, answer, failure }) {
+  function show({ view, answer, failure, pageRun }) {
     const [request, before] = [outbox.receive(answer, failure), editor.view];
     clearTimeout(polling);
-    const isBusy = !view || view.loading || (view.queue.unscored > 0 && view.hasModel);
+    // Streamlit finds its way back to a restarted server only if its last run was a fragment's: so make one.
+    if (request) editor.pageRun = pageRun;
+    const isBusy =
+      editor.pageRun !== pageRun || !view || view.loading || (view.queue.unscored > 0 && view.hasModel);
     if (isBusy)
       polling = setTimeout(
         () => outbox.isIdle && outbox.post({ kind: "poll" }),
@@ -120,7 +125,13 @@ function mountEditor(parent, sendToServer) {
     editor.view = view;
     const hasMoved = !before || sentenceKey(before) !== sentenceKey(view);
     if (hasMoved) {
-      Object.assign(editor, { word: 1, from: null, message: null, newRole: null });
+      const [sentence, word] = JSON.parse(sessionStorage.getItem(SELECTION_KEY) ?? "[]");
+      Object.assign(editor, {
+        word: sentence === sentenceKey(view) ? word : 1,
+        from: null,
+        message: null,
+        newRole: null,
+      });
       changed = [];
     } else if (request?.seen) {
       changed = changedFacts(before, view);

@@ -116,6 +116,7 @@ function banner(editor, outbox) {
     return [
       h("span", {}, text),
       h("span.hint", {}, "Trying again…"),
+      link("Reload", () => location.reload()),
       outbox.unsaved > 0 && link("Discard", outbox.discard),
     ];
   }
