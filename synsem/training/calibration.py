@@ -45,4 +45,4 @@ def calibrate(network: Network, dev: Examples, preset: Preset) -> None:
             layer.weight[rows] /= temperature
             layer.bias[rows] /= temperature
             if name == "senses":
-                network.sense_bias /= temperature
+                network.sense_bias[:] /= temperature

@@ -112,7 +112,7 @@ def _shown(inputs: Inputs, name: str) -> np.ndarray:
     if name == "lemmas":
         return inputs.lemmas != UNKNOWN
     if name == "feats":  # they are predicted only for untagged words
-        return inputs.tags[:, UPOS:].any(1)
+        return np.asarray(inputs.tags[:, UPOS:].any(1))
     return inputs.tags[:, {"predicates": PREDICATE, "upos": UPOS, "xpos": XPOS}[name]] != UNKNOWN
 
 

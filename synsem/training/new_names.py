@@ -105,7 +105,7 @@ class NewNames:
         for new, old in _rows(vocabulary.senses, self.senses):
             composition.senses.weight[new] = composition.senses.weight[old]
             network.sense_bias[new] = network.sense_bias[old]
-        network.sense_bias -= torch.tensor([self.senses.handicap(sense) for sense in vocabulary.senses])
+        network.sense_bias[:] -= torch.tensor([self.senses.handicap(sense) for sense in vocabulary.senses])
 
         for new, old in self._action_rows(vocabulary.known_actions, 0):
             network.actions.weight[new] = network.actions.weight[old]

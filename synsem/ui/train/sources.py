@@ -36,7 +36,8 @@ def accepted_work(workspace: Workspace) -> dict[str, Work]:
 
 def gold_and_others(desks: Sequence[Desk]) -> tuple[list[Sentence], list[Sentence]]:
     """The accepted sentences, with only the layers that a person checked; and some that are not accepted."""
-    gold, others = [], []
+    gold: list[Sentence] = []
+    others: list[Sentence] = []
     for desk in desks:
         entries, unchecked = list(desk.entries()), LAYERS["both"] - desk.scheme.layers
         accepted = (part for entry in entries if entry.status == ACCEPTED for part in entry.parts)
