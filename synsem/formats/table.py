@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from sys import intern
 
 from synsem.errors import InputError
 from synsem.formats.limits import MAX_WORDS, TOO_MANY_WORDS
@@ -106,7 +107,8 @@ def read_table(block: Block) -> Table:
         rows = _set_aside_other_rows(table, rows)
     if len(set(map(len, rows))) > 1:
         raise _uneven_row(table, rows)
-    table.columns = list(zip(*rows))
+    # Sharing equal cells makes a corpus a third of the size in memory.
+    table.columns = [tuple(map(intern, column)) for column in zip(*rows)]
     if not all(map(all, rows)):
         word, row = next((word, row) for word, row in enumerate(rows, 1) if "" in row)
         raise table.error(f"column {row.index('') + 1} is empty; write _ for no value", word)

@@ -1,5 +1,7 @@
 """Many sentences under the transition rules at once, and what the classifier may see of each."""
 
+from typing import Any
+
 import numpy as np
 
 from synsem.model.compiled import compiled, inlined, record_array
@@ -63,7 +65,8 @@ def grown(array: Array, at_least: int) -> Array:
 def _start(states: Array, items: Array, cells: Array, used: Array, ends: Array, is_predicate: Array) -> None:
     heap = Heap(items, cells, used[0])
     for sentence, end in enumerate(ends):
-        rules.start(states[sentence], heap, is_predicate[heap.used.items : end - 1])
+        flags: Any = is_predicate[heap.used.items : end - 1]
+        rules.start(states[sentence], heap, flags)
 
 
 @inlined
@@ -89,7 +92,7 @@ def mark_legal(state: Configuration, heap: Heap, moves: Array, legal: Array) -> 
     if state.can_fetch:
         for row in range(len(moves)):
             if moves[row, 0] == M_FETCH:
-                legal[row] = rules.why_not(state, heap, M_FETCH.value, np.int64(moves[row, 1])) == LEGAL
+                legal[row] = rules.why_not(state, heap, M_FETCH.value, int(moves[row, 1])) == LEGAL
 
 
 @inlined

@@ -10,6 +10,7 @@ from safetensors.torch import load_file, save
 
 from synsem.errors import InputError
 from synsem.model.architecture import Architecture
+from synsem.model.arithmetic import quantise
 from synsem.model.encoders import Pretrained
 from synsem.model.network import Model
 from synsem.model.vocabulary import Vocabulary
@@ -17,16 +18,25 @@ from synsem.transitions import System
 
 FORMAT_VERSION = 1
 SETTINGS, VOCABULARY, WEIGHTS = "model.json", "vocabulary.json", "weights.safetensors"
+LONG_TABLE = 2000  # rows: these embeddings are most of a model, and lose nothing in 8 bits
+STEPS = ".steps"  # beside such a table, the size of one step in each row
 
 
 def stored_weights(model: Model) -> dict[str, torch.Tensor]:
-    """Half precision, with pretrained vectors already projected."""
+    """Half precision, with pretrained vectors already projected, and long tables in 8 bits."""
     weights = model.networks.state_dict()
     for name, module in model.networks.named_modules():
         if isinstance(module, Pretrained):
             del weights[f"{name}.projection.weight"]
             weights[f"{name}.weight"] = module.weight
-    return {name: values.detach().to("cpu", torch.float16).contiguous() for name, values in weights.items()}
+    stored = {}
+    for name, values in weights.items():
+        values = values.detach().cpu().contiguous()
+        if values.dim() == 2 and len(values) >= LONG_TABLE and ".transformer." not in name:
+            stored[name], stored[name + STEPS] = map(torch.from_numpy, quantise(values.numpy()))
+        else:
+            stored[name] = values.half()
+    return stored
 
 
 def save_model(model: Model, folder: Path) -> None:
@@ -85,5 +95,7 @@ def as_stored(model: Model) -> Model:
 
 
 def _with_weights(model: Model, weights: dict[str, torch.Tensor]) -> Model:
+    for name in [name for name in weights if name + STEPS in weights]:
+        weights[name] = weights[name] * weights.pop(name + STEPS)[:, None]
     model.networks.load_state_dict(weights)
     return model

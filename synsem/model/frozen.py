@@ -1,7 +1,7 @@
 """A trained network's layers in the form that parses fastest."""
 
 import copy
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import torch
@@ -99,7 +99,9 @@ class FrozenNetwork:
             return values.detach().numpy().copy()
 
         self.sizes, self.system, self.phases = network.sizes, network.system, network.phases
-        self.encoder = _freeze_layers(copy.deepcopy(network.encoder).requires_grad_(False), precision).eval()
+        self.encoder: Any = _freeze_layers(
+            copy.deepcopy(network.encoder).requires_grad_(False), precision
+        ).eval()
         self.compose = affine(network.composition.from_items)
         self.label_terms = array(network.composition.label_terms())
         self.label_count = network.composition.labels.num_embeddings

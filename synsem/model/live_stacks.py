@@ -153,7 +153,8 @@ def _schedule_cells(
         group_of[number - first] = group_of[below - first] + 3 if below >= first else cells[number].stack
         sizes[group_of[number - first]] += 1
     groups, count, placed = np.empty((end - first, 3), np.int64), 0, 0
-    for group, size in enumerate(sizes):
+    for group in range(len(sizes)):
+        size = int(sizes[group])
         sizes[group] = placed  # from here on, where the group's next cell goes
         if size:
             groups[count, 0], groups[count, 1], groups[count, 2] = group % 3, placed, placed + size
