@@ -169,7 +169,12 @@ class Desk:
 
     def _add(self, entry: Entry, after: int, edit: str | None) -> Entry:
         parts = None if entry.is_as_imported else json.dumps([part.as_stored() for part in entry.parts])
-        values = self.keys | {"number": entry.number, "last": entry.last, "edit": edit, "parts": parts}
+        values: dict[str, Any] = self.keys | {
+            "number": entry.number,
+            "last": entry.last,
+            "edit": edit,
+            "parts": parts,
+        }
         values |= {"undo": entry.undo, "redo": entry.redo, "status": entry.status}
         values["text"] = " ".join(part.sentence.text for part in entry.parts)
         values["note"] = " ".join(part.note for part in entry.parts).strip()

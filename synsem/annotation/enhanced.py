@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
-from synsem.sentence import BLANK, ROOT, EmptyNode, Sentence, is_filled
+from synsem.sentence import BLANK, ROOT, Arc, EmptyNode, Sentence, is_filled
 
 DEPS, MISC = 7, 8  # among the cells of a range or an empty node
 
@@ -31,7 +31,8 @@ def connected(sentence: Sentence) -> Sentence:
         basic[str(arc.head)].append(arc)
 
     reached: set[str] = set()
-    deps, pending, missed = list(sentence.deps), ["0"], []
+    missed: list[Arc] = []  # basic arcs from what is reached
+    deps, pending = list(sentence.deps), ["0"]
     while pending or missed:
         if not pending:
             parent, word, label = missed.pop()

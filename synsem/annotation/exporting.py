@@ -59,8 +59,8 @@ def action_lines(desk: Desk) -> Iterator[str]:
         for part in entry.parts:
             sentence = part.sentence
             record = {"sentence": entry.number, "sent_id": sentence.sent_id, "words": sentence.forms}
-            record["actions"] = [str(action) for action in _derivation(part).actions]
-            yield json.dumps(record, ensure_ascii=False) + "\n"
+            actions = [str(action) for action in _derivation(part).actions]
+            yield json.dumps({**record, "actions": actions}, ensure_ascii=False) + "\n"
 
 
 def _derivation(draft: Draft) -> Trace:

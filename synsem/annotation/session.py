@@ -7,7 +7,17 @@ from typing import Any, NamedTuple, cast
 
 from synsem.annotation import pins, tokens
 from synsem.annotation.desk import Desk, Entry
-from synsem.annotation.draft import ACCEPTED, FLAGGED, IN_PROGRESS, NEW, ROLES, SYNTAX, Draft, facts
+from synsem.annotation.draft import (
+    ACCEPTED,
+    FLAGGED,
+    IN_PROGRESS,
+    NEW,
+    ROLES,
+    SYNTAX,
+    Draft,
+    facts,
+    layers_of,
+)
 from synsem.annotation.editor import Editor
 from synsem.annotation.pins import Corrected
 from synsem.errors import InputError
@@ -15,6 +25,8 @@ from synsem.transitions import Action, Goal
 from synsem.transitions.goals import Kind
 
 LONGEST_NOTE = 2000
+NEVER_DECODED = ("undo", "redo", "overrule", "accept", "flag", "unflag", "lock", "clear")
+ALWAYS_DECODED = ("action", "parse again")
 
 
 class Seen(NamedTuple):
@@ -51,6 +63,14 @@ class Session:
         if not entry.is_as_imported or entry.status != NEW:
             return entry
         return replace(entry, parts=tuple(map(self._start, entry.parts)))
+
+    def needs_model(self, seen: Seen, kind: str) -> bool:
+        """Whether an edit has to wait for a model that is still loading."""
+        if kind in ALWAYS_DECODED or (self.editor.redecodes and kind not in NEVER_DECODED):
+            return True
+        entry, layers = self.desk.open(seen.number, seen.revision), self.desk.scheme.layers
+        is_fresh = entry.is_as_imported and entry.status == NEW
+        return is_fresh and any(layers - layers_of(part.sentence) for part in entry.parts)
 
     def apply(self, seen: Seen, edit: Mapping[str, Any], name: str | None = None) -> Outcome:
         """Make and save an edit. It is made only once, however often its `name` arrives."""

@@ -67,7 +67,8 @@ def _editor(desk: Desk, page_run: float) -> None:
     answer: Data = state.get("annotate-answer", {})
     data: Data = {"pageRun": page_run}
     try:
-        helpers, here = resources.helpers(desk), Place.from_url(desk)
+        # Importing torch slows the whole server, so it waits until the first sentence is on the screen.
+        helpers, here = resources.helpers(desk, may_start_loading=bool(request)), Place.from_url(desk)
         if request and (request["id"], request["attempt"]) != (answer.get("id"), answer.get("attempt")):
             if request["id"] != answer.get("id") or answer.get("retry"):
                 here, answer = _answer(request, here, helpers)
@@ -103,11 +104,10 @@ def _edit(request: Data, here: Place) -> tuple[Place, Data]:
     """An edit names its own corpus, annotator and sentence, whatever the page has moved on to."""
     desk = place.workspace().desk(str(request["corpus"]), str(request["annotator"]))
     helpers = resources.helpers(desk)
-    if helpers.is_loading:
+    seen = Seen(*map(int, request["seen"]))
+    if helpers.is_loading and helpers.session.needs_model(seen, request["kind"]):
         return here, {"retry": True}
-    entry, part, released = helpers.session.apply(
-        Seen(*map(int, request["seen"])), request, str(request["id"])
-    )
+    entry, part, released = helpers.session.apply(seen, request, str(request["id"]))
     answer = {"revision": entry.revision, "released": released, "conflict": not entry.is_current}
     if desk != here.queue.desk:
         return here, answer

@@ -29,6 +29,7 @@ SAMPLED_SENTENCES = 200
 UPLOADED_FRAMES = "frames.zip"
 
 _loader = ThreadPoolExecutor(1, thread_name_prefix="synsem-frames")
+_models_asked_for: set[str] = set()
 
 
 class Helpers(NamedTuple):
@@ -38,21 +39,23 @@ class Helpers(NamedTuple):
     remark: str = ""  # why the model is not helping
 
 
-def helpers(desk: Desk) -> Helpers:
+def helpers(desk: Desk, *, may_start_loading: bool = True) -> Helpers:
     """A model that does not fit the corpus stays out of it until the annotator switches re-decoding on."""
     settings = desk.settings()
     name = st.query_params.get("model") or settings.get("model")
     name = name if name in models.names() else models.names()[0]
     blank, wanted = bool(settings.get("starts_blank")), settings.get("redecodes")
+    if may_start_loading:
+        _models_asked_for.add(name)
     try:
-        parser = models.if_ready(name)
+        parser = models.if_ready(name) if name in _models_asked_for else None
         mismatch = parser and _mismatch(parser, desk)
     except InputError as error:
         return Helpers(
             Session(desk, Editor(None, False), False, blank), name, remark=f"No model: {message(error)}"
         )
     redecodes = not mismatch if wanted is None else bool(wanted)
-    editor = Editor(parser and Assistant(parser), redecodes)
+    editor = Editor(Assistant(parser) if parser else None, redecodes)
     session = Session(desk, editor, suggests=redecodes or not mismatch, starts_blank=blank)
     return Helpers(session, name, is_loading=parser is None, remark=mismatch or "")
 

@@ -1,6 +1,6 @@
 // Shows the view that editor.py sends, and keeps the selection. It knows nothing of parsing.
 
-const POLL_MS = 400;
+const POLL_MS = 700;
 const SELECTION_KEY = "synsem-selection"; // a reload, or a server that restarts, mounts the editor anew
 
 function mountEditor(parent, sendToServer) {

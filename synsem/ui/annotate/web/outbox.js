@@ -2,7 +2,7 @@
 // Edits that are not saved yet are kept in the tab's storage, so they also outlive a reload.
 
 const RESEND_MS = 2000;
-const RESEND_WHILE_LOADING_MS = 300;
+const RESEND_WHILE_LOADING_MS = 700;
 const SLOW_AFTER_ATTEMPTS = 3;
 const STORAGE_KEY = "synsem-unsaved-edits";
 const SEEN = { number: 0, revision: 2, words: 3 }; // places in an edit's `seen`
