@@ -1,6 +1,6 @@
 """Count the corrections that a simulated annotator needs, with re-decoding and without.
 
-    python benchmarks/annotation.py en_ewt-up-dev.conllu [--given words] [--model M] [--sentences N]
+    python benchmarks/annotation.py en_ewt-up-dev.conllu [--given words] [--model M] [--every N]
 
 The annotator starts from the model's parse and fixes the first wrong arc until the sentence is right: the
 tree from left to right, then each predicate's sense, missing roles and extra roles. Every fix counts as one.
@@ -53,13 +53,13 @@ def main() -> None:
     options.add_argument("gold")
     options.add_argument("--given", choices=["words", "tags", "predicates"], default="predicates")
     options.add_argument("--model")
-    options.add_argument("--sentences", type=int)
+    options.add_argument("--every", type=int, default=1, help="use every Nth sentence")
     arguments = options.parse_args()
 
     assistant = Assistant(synsem.Parser.load(arguments.model))
     counts: dict[bool, Counter[str]] = {False: Counter(), True: Counter()}
     seconds = []
-    for gold in synsem.read(arguments.gold)[: arguments.sentences]:
+    for gold in synsem.read(arguments.gold)[:: arguments.every]:
         suggestion = assistant.suggest(unparsed(gold, arguments.given))
         for redecodes, count in counts.items():
             editor, draft = Editor(assistant, redecodes), suggestion

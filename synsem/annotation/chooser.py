@@ -12,7 +12,7 @@ from synsem.transitions.goals import slot_of
 NUMBERED_ROLE = re.compile(r"A(RG)?\d", re.IGNORECASE)
 # How many times likelier an action must be to change an arc on the screen than one that keeps it. A forced
 # action leads the model off its usual path, where it would otherwise flip close decisions that were right.
-STEADINESS = 4
+STEADINESS = 5
 
 
 class Chooser:

@@ -198,6 +198,7 @@ def test_edits_outlive_a_killed_server_a_locked_file_and_a_full_disk(new_page, s
     server.start()
     saved(page)
     assert parse(desk, 4).labels[:5] == ("q1", "q2", "q3", "q4", "q5")
+    expect(page.locator(".editor")).to_have_count(1)
 
     def fails_visibly(label, cause):
         page.locator('.row[data-row="label"]').click()

@@ -208,18 +208,16 @@ function messageOn(request, { refusal, released = [], conflict }, changed, hasMo
   return parts.length ? ["notice", parts.join(" ")] : null;
 }
 
-// Streamlit calls this again whenever the data or the theme changes.
-const editors = new WeakMap();
-
+// Streamlit calls this again whenever the data or the theme changes. After a restart of the server it loads
+// the script anew too, so the editor is kept on its element: a second one would make every edit twice.
 export default function (component) {
   const { parentElement } = component;
-  const link = editors.get(parentElement) ?? {};
+  const link = (parentElement.synsemLink ??= {});
   link.component = component;
   link.editor ??= mountEditor(parentElement, (request) => link.component.setStateValue("request", request));
-  editors.set(parentElement, link);
   link.editor.show(JSON.parse(component.data[0]));
   return () => {
-    link.editor.destroy();
-    editors.delete(parentElement);
+    link.editor?.destroy();
+    link.editor = null;
   };
 }

@@ -31,7 +31,7 @@ function rowsOf(editor, word) {
       detail: `${other}`,
       current: other === current,
     });
-    const distance = (other) => (other ? Math.abs(other - word) : Infinity);
+    const distance = (other) => (other && Math.abs(other - word)) || view.words.length;
     editor.picker.open({
       title,
       anchor,

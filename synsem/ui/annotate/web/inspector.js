@@ -2,6 +2,11 @@
 
 const ORIGIN_NAMES = { imported: "imported", model: "model", person: "you" };
 
+/** Between two Hebrew words, an arrow would seem to point from the dependent to the head. */
+function leftToRight(text) {
+  return text.replaceAll(" → ", "\u200e → \u200e");
+}
+
 function wordPanel(editor) {
   const { view, word } = editor;
   const rows = rowsOf(editor, word).filter((row) => !row.isHidden);
@@ -57,7 +62,7 @@ function pinPanel(editor) {
     h(
       `.pin.${pin[0] === "dependency" ? "syntax" : "role"}`,
       {},
-      h("span", { title: text }, text),
+      h("span", { title: text }, leftToRight(text)),
       h(
         "button",
         {

@@ -71,7 +71,7 @@ function mountPicker(parent) {
     const removal = remove && h("button.link.remove", { onclick: finish(remove[1]) }, remove[0]);
     const isWide = !items.length || items.some((item) => item.detail?.length > 20);
     box = h(`.picker.${isWide ? "wide" : ""}`, { role: "dialog", "aria-label": title });
-    fill(box, h("header", {}, h("b", {}, title), removal), input, list);
+    fill(box, h("header", {}, h("b", {}, leftToRight(title)), removal), input, list);
     box.onmousedown = (event) => event.target === input || event.preventDefault(); // the field keeps the focus
     input.onblur = () => document.hasFocus() && box?.contains(input) && close();
     parent.append(box);
