@@ -244,7 +244,7 @@ def test_guests_get_private_workspaces_and_broken_sentences_are_kept(new_page, s
     guest.locator(".queue .row").click()
     expect(guest.locator(".broken")).to_contain_text("mine.conllu:18")
     guest.get_by_role("button", name="Export").click()
-    guest.get_by_text("All sentences").click()
+    guest.get_by_text("All sentences", exact=True).click()
     expect(guest.get_by_text("3 sentences will be written")).to_be_visible()
     assert download(guest) == text
 
