@@ -1,15 +1,19 @@
 """Arguments, options and steps that several commands share."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice, tee
 from typing import Annotated, Literal
 
 import typer
 
 from synsem import formats
 from synsem.errors import InputError
-from synsem.sentence import Sentence
+from synsem.sentence import Sentence, leaves_predicates_open
 
+SAMPLED_SENTENCES = 1000  # enough to tell whether a file marks its predicates
+
+Given = Literal["words", "tags", "predicates"]
 Input = Annotated[str, typer.Argument(metavar="INPUT", help="A file, or - for standard input.")]
 Output = Annotated[
     str,
@@ -64,6 +68,14 @@ def example(*commands: str) -> str:
 def note(message: str) -> None:
     """Progress and remarks go to standard error, so that results can be piped."""
     print(message, file=sys.stderr)
+
+
+def settle_given(sentences: Iterable[Sentence], given: Given | None) -> tuple[Iterator[Sentence], Given]:
+    """--given, or the most that the file has. One sentence or chunk of it would be too little to go by."""
+    sentences, ahead = tee(sentences)
+    if given is None:
+        given = "tags" if leaves_predicates_open(islice(ahead, SAMPLED_SENTENCES)) else "predicates"
+    return sentences, given
 
 
 def pick_sentence(sentences: Iterable[Sentence], number: int) -> Sentence:

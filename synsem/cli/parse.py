@@ -1,10 +1,10 @@
 import multiprocessing
+import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import ExitStack
 from functools import cache, partial
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -13,10 +13,10 @@ import typer
 from synsem import formats
 from synsem.cli import options
 from synsem.errors import InputError
-from synsem.sentence import Sentence, leaves_predicates_open
+from synsem.sentence import Sentence
 
 if TYPE_CHECKING:
-    from synsem.parser import Given, Parser
+    from synsem.parser import Parser
 
 CHUNK_WORDS = 20_000  # memory stays flat: only a few chunks are held at a time
 
@@ -39,7 +39,7 @@ def parse(
         Path | None, typer.Option(metavar="DIR", help="A model folder; by default the bundled English model.")
     ] = None,
     given: Annotated[
-        Literal["words", "tags", "predicates"] | None,
+        options.Given | None,
         typer.Option(help="How much of the input to use; by default all it has. The rest is predicted."),
     ] = None,
     to: options.To = None,
@@ -60,17 +60,17 @@ def parse(
     treebank: options.Treebank = None,
 ) -> None:
     """Give plain text or a CoNLL file its syntax and roles."""
-    chunks = _chunks(formats.stream(file, format, encoding=encoding, treebank=treebank, allow_text=True))
-    first = next(chunks)
-    given = given or ("tags" if leaves_predicates_open(first) else "predicates")
+    sentences = formats.stream(file, format, encoding=encoding, treebank=treebank, allow_text=True)
+    sentences, given = options.settle_given(sentences, given)
+    chunks = _chunks(sentences)
     work = partial(_parse_chunk, (model and model.absolute(), precision, threads, device), given)
     with ExitStack() as cleanup:
-        parsed: Iterator[Parsed] = map(work, chain([first], chunks))
+        parsed: Iterator[Parsed] = map(work, chunks)
         if scheduler or jobs > 1:
             executor, workers = (
                 _cluster(scheduler, cleanup) if scheduler else (_processes(jobs, cleanup), jobs)
             )
-            parsed = _map_ahead(executor, work, chain([first], chunks), 2 * workers)
+            parsed = _map_ahead(executor, work, chunks, 2 * workers)
         options.write_output(_sentences(parsed), output, to, no_roles)
 
 
@@ -97,7 +97,7 @@ def _load(settings: tuple[Any, ...]) -> "Parser":
     return parser
 
 
-def _parse_chunk(settings: tuple[Any, ...], given: "Given", chunk: Chunk) -> Parsed:
+def _parse_chunk(settings: tuple[Any, ...], given: options.Given, chunk: Chunk) -> Parsed:
     parser = _load(settings)
     return parser.parse(chunk, given), parser.mismatch(chunk)
 
@@ -123,7 +123,9 @@ def _map_ahead(
 
 
 def _processes(jobs: int, cleanup: ExitStack) -> Executor:
-    return cleanup.enter_context(ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")))
+    # Ctrl-C reaches the workers too, and Python's own handler would print a traceback for each.
+    end_quietly = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    return cleanup.enter_context(ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), end_quietly))
 
 
 def _cluster(address: str, cleanup: ExitStack) -> tuple[Executor, int]:

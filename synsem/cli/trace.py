@@ -5,6 +5,7 @@ import typer
 
 from synsem import formats
 from synsem.cli import options
+from synsem.errors import InputError
 from synsem.sentence import Sentence
 from synsem.transitions import System, Trace, TransitionSet, derive, why_no_oracle
 
@@ -29,7 +30,7 @@ def trace(
     ] = False,
     transitions: Annotated[TransitionSet, typer.Option(help="The oracle's transition set.")] = "paper",
     given: Annotated[
-        Literal["words", "tags", "predicates"] | None,
+        options.Given | None,
         typer.Option(help="What the model may read; by default all that the input has."),
     ] = None,
     output: options.Output = "-",
@@ -52,11 +53,18 @@ def trace(
 
     if oracle and model:
         raise typer.BadParameter("follow either --model or --oracle")
+    if oracle and given:
+        raise typer.BadParameter("--given goes with a model: the oracle reads everything")
+    if not oracle and transitions != "paper":
+        raise typer.BadParameter("--transitions goes with --oracle: a model has its own")
+    if not to and Path(output).suffix.lower() in (".png", ".jpg", ".jpeg", ".pdf"):
+        raise InputError("pictures are written as .svg, .tex or .dot", output)
     sentences = formats.stream(file, format, encoding=encoding, treebank=treebank, allow_text=not oracle)
-    chosen = options.pick_sentence(sentences, sentence)
     if oracle:
-        derivation = _oracle_trace(chosen, transitions)
+        derivation = _oracle_trace(options.pick_sentence(sentences, sentence), transitions)
     else:
+        sentences, given = options.settle_given(sentences, given)
+        chosen = options.pick_sentence(sentences, sentence)
         from synsem.parser import Parser
 
         parser = Parser.load(model)

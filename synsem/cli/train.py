@@ -7,7 +7,7 @@ import typer
 
 from synsem import formats
 from synsem.cli import options
-from synsem.training.progress import Batches, Epoch, Listener
+from synsem.training.progress import CHECKPOINT, Batches, Epoch, Listener
 
 
 def register(app: typer.Typer) -> None:
@@ -63,7 +63,7 @@ def train(
     sentences, dev_sentences = (formats.read(file, format, encoding=encoding) for file in (train, dev))
     from synsem.training import run
 
-    with _progress_bar() as listener:
+    with _saying_how_to_resume(out), _progress_bar() as listener:
         parser = run.train(
             sentences,
             dev_sentences,
@@ -78,12 +78,22 @@ def train(
             device=device,
             encoder=encoder,
             vectors=vectors,
-            extra=extra,
+            extra=formats.read(extra, format, encoding=encoding) if extra else None,
             start_from=start_from,
             resume=resume,
             listener=listener,
         )
     options.note(f"Saved the {parser.system.variant} model of epoch {parser.about['best_epoch']} in {out}")
+
+
+@contextmanager
+def _saying_how_to_resume(out: Path) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        if any(out.glob(f"**/{CHECKPOINT}")):
+            options.note("Stopped. The same command with --resume goes on from the last whole epoch.")
+        raise
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Self, TypeVar, get_args
 
 import torch
 
@@ -14,7 +14,7 @@ from synsem.model.decoder import Decoder
 from synsem.model.devices import Device, check_device, transformers_in, using_threads
 from synsem.model.folder import load_model
 from synsem.model.frozen import FrozenNetwork, Precision, fastest_precision
-from synsem.model.network import Model
+from synsem.model.network import STACK_NAMES, Model
 from synsem.parser import schemes
 from synsem.parser.results import candidate_senses, read_parses
 from synsem.parser.tagging import Given, Tagged, tag
@@ -38,6 +38,8 @@ class Parser:
         self, model: Model, precision: Precision | None = None, threads: int = 1, device: Device = "cpu"
     ) -> None:
         check_device(device)
+        if precision not in (None, *get_args(Precision)):
+            raise InputError(f"precision must be float32 or int8, not {precision!r}")
         self.system, self.about, self.threads = model.system, model.about, threads
         self.precision = precision or fastest_precision()
         self._vocabulary = model.vocabulary
@@ -101,6 +103,8 @@ class Parser:
         The actions in `prefix` are taken first; after them `choose(state, scores)` decides, or else the
         model. `blank` is "S", "M", "B" or "A": that stack's summary is hidden from the classifier.
         """
+        if blank not in (None, *STACK_NAMES.values(), "A"):
+            raise InputError(f"blank must be S, M, B or A, not {blank!r}")
         found = _as_sentences(sentence if isinstance(sentence, str) else [sentence])
         if len(found) != 1:
             raise InputError(f"a trace follows one sentence, and this text has {len(found)}")
@@ -115,9 +119,10 @@ class Parser:
     ) -> list[Trace]:
         """`trace` for many sentences at once, each with its own prefix and chooser, and far faster."""
         found = _as_sentences(sentences)
-        return self._traces(
-            found, prefixes or [()] * len(found), given, choosers or [None] * len(found), None
-        )
+        prefixes, choosers = prefixes or [()] * len(found), choosers or [None] * len(found)
+        if not len(found) == len(prefixes) == len(choosers):
+            raise InputError(f"prefixes and choosers need one item for each of the {len(found)} sentences")
+        return self._traces(found, prefixes, given, choosers, None)
 
     def senses(self, lemma: str) -> list[str]:
         """The senses seen with this lemma in training, commonest first, or else the fallback sense."""

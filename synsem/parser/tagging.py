@@ -1,6 +1,7 @@
 """Encode a batch of sentences, and fill in the tags, lemmas and predicates that it does not give."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Literal, NamedTuple, get_args
 
@@ -38,9 +39,8 @@ def tag(
     if not network.sizes.is_contextual and vocabulary.knows_tags:
         for sentence, part in zip(sentences, visible):
             if len(part) and not _has_tags(part):
-                raise sentence.error(
-                    "this model has no tagger: give it tagged input, or use a default-preset model"
-                )
+                remedy = "let it read the tags" if _has_tags(sentence) else "give it tagged input"
+                raise sentence.error(f"this model has no tagger: {remedy}, or use a default-preset model")
     inputs = number_inputs(visible, vocabulary)
     encodings = [each.encoder(inputs) for each in networks]
     context = cache(lambda: network.encoder.tagger_input(inputs, encodings[-1]))
@@ -71,6 +71,9 @@ def tag(
                 columns[place] = _fill(columns[place], predicted(name)[start:end])
         if tuple(columns) != sentence.parser_columns():
             sentence = sentence.with_tags(*columns)
+        if given == "words" and sentence.extra_columns:
+            # Gold cells left beside PLEMMA and PPOS would pass for predictions in a layout without those.
+            sentence = replace(sentence, lemmas=columns[0], xpos=columns[2], feats=columns[3])
         if part.predicates is None and network.system.has_roles:
             found = (Predicate(word, BLANK) for word, yes in enumerate(is_predicate()[start:end], 1) if yes)
             sentence = sentence.with_predicates(tuple(found))

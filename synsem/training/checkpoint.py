@@ -1,6 +1,8 @@
 """The state of an unfinished run, so that it can go on after a stop or a kill."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import torch
@@ -9,6 +11,16 @@ from safetensors.torch import save_file
 
 from synsem.errors import InputError
 from synsem.training.progress import CHECKPOINT, Epoch
+
+
+@contextmanager
+def writing_in(folder: Path) -> Iterator[None]:
+    """A full disk or a read-only folder is the user's to mend."""
+    try:
+        yield
+    except (OSError, SafetensorError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"cannot write the model here: {cause}", str(folder)) from error
 
 
 class Checkpoint:
@@ -21,8 +33,9 @@ class Checkpoint:
         for number, state in optimiser.state_dict()["state"].items():
             tensors |= {f"{number}/{name}": values for name, values in state.items()}
         unfinished = self.path.with_suffix(".new")
-        save_file(tensors, unfinished, {"fingerprint": self.fingerprint, "history": json.dumps(history)})
-        unfinished.replace(self.path)
+        with writing_in(self.path.parent):
+            save_file(tensors, unfinished, {"fingerprint": self.fingerprint, "history": json.dumps(history)})
+            unfinished.replace(self.path)
 
     def restore(self, network: torch.nn.Module, optimiser: torch.optim.Optimizer) -> list[Epoch]:
         """The epochs done so far: none if there is no checkpoint."""
@@ -35,7 +48,7 @@ class Checkpoint:
                 for key in stored.keys():  # noqa: SIM118
                     group, name = key.split("/")
                     groups.setdefault(group, {})[name] = stored.get_tensor(key).clone()
-        except SafetensorError as error:
+        except (OSError, ValueError, SafetensorError) as error:
             raise InputError(f"the checkpoint is damaged ({error})", str(self.path)) from error
         if notes["fingerprint"] != self.fingerprint:
             raise InputError(

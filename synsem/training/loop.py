@@ -16,7 +16,7 @@ from synsem.parser import Parser
 from synsem.parser.parser import batches_by_length
 from synsem.scoring import Counts, Scores, sentence_counts
 from synsem.sentence import Sentence
-from synsem.training.checkpoint import Checkpoint
+from synsem.training.checkpoint import Checkpoint, writing_in
 from synsem.training.examples import Examples
 from synsem.training.options import Options
 from synsem.training.presets import FineTuning, Preset
@@ -98,7 +98,8 @@ class Loop:
     def _keep(self, model: Model, epoch: Epoch) -> None:
         scores = {name: round(score, 2) for name, score in epoch.dev.items()}
         about = self.model.about | {"best_epoch": epoch.epoch, "dev": scores}
-        save_model(replace(model, about=about), self.out)
+        with writing_in(self.out):
+            save_model(replace(model, about=about), self.out)
 
     def _is_stale(self, history: list[Epoch]) -> bool:
         # The last epochs, with their small steps, gain the most: by default only a long plateau ends a run.

@@ -1,10 +1,13 @@
 """What can be said about a training run. `docs/training.md` describes each option."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
+from typing import get_args
 
 from synsem.errors import InputError
 from synsem.model.devices import Device, check_device
+from synsem.sentence import Sentence
 from synsem.training.presets import PRESETS
 from synsem.transitions import TransitionSet, Variant
 
@@ -23,15 +26,22 @@ class Options:
     device: Device = "cpu"
     encoder: str | None = None
     vectors: File | None = None
-    extra: File | None = None
+    extra: File | Sequence[Sentence] | None = None
     start_from: File | None = None
     resume: bool = False
 
     def __post_init__(self) -> None:
         check_device(self.device)
-        if self.preset not in PRESETS:
-            raise InputError(f"there is no preset {self.preset!r}; choose from {', '.join(PRESETS)}")
+        for kind, chosen, known in (
+            ("preset", self.preset, tuple(PRESETS)),
+            ("variant", self.variant or "joint", get_args(Variant)),
+            ("transition set", self.transitions or "paper", get_args(TransitionSet)),
+        ):
+            if chosen not in known:
+                raise InputError(f"there is no {kind} {chosen!r}; choose from {', '.join(known)}")
         if self.encoder and not PRESETS[self.preset].encoder:
             raise InputError("--encoder goes with --preset accurate")
         if self.epochs is not None and self.epochs < 1:
             raise InputError("training needs at least one epoch")
+        if not 0 <= self.seed < 2**64:
+            raise InputError("the seed must be from 0 to 2**64 - 1")

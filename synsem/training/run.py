@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+import tempfile
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
@@ -16,7 +17,7 @@ from synsem.model.network import Model
 from synsem.parser import Parser
 from synsem.sentence import Sentence, leaves_predicates_open
 from synsem.training.calibration import calibrate
-from synsem.training.checkpoint import Checkpoint
+from synsem.training.checkpoint import Checkpoint, writing_in
 from synsem.training.derivations import choose_system, completed, derive_all, with_trees_of
 from synsem.training.examples import Examples
 from synsem.training.loop import Loop
@@ -25,6 +26,7 @@ from synsem.training.options import File, Options
 from synsem.training.presets import PRESETS, fine_tuning
 from synsem.training.progress import CHECKPOINT, Listener
 from synsem.training.start import first_model
+from synsem.transitions import System
 
 SYNTAX_STAGE = "syntax-stage"  # inside the folder of an unfinished hybrid model
 
@@ -50,9 +52,13 @@ def _run(
     _check_folder(folder, options.resume)
     given, trusted = sentences, len(sentences)
     if options.extra:
-        sentences = [*sentences, *read(options.extra)]
+        sentences = [*sentences, *_sentences(options.extra)]
     base = load_model(Path(options.start_from)) if options.start_from else None
     system = choose_system(sentences, options.variant, options.transitions, base.system if base else None)
+    if base and options.preset not in (Options.preset, base.about["preset"]):
+        raise InputError("a model keeps the preset it was first trained with; leave out --preset")
+    if base is None or base.system.variant != system.variant:
+        _check_dev(dev, system, needs_trees=base is None)
     if system.variant == "hybrid":
         base = base or load_model(_train_syntax_stage(given, dev, folder, options, listener))
         sentences = with_trees_of(sentences, Parser(base, threads=options.threads).parse(sentences))
@@ -87,7 +93,8 @@ def _run(
     if sound := [s for s in dev if not (system.has_syntax and s.tree_problems())]:
         dev_examples = Examples(sound, derive_all(sound, system, strict=False)[0], best.vocabulary)
         calibrate(best.networks[-1], dev_examples, recipe)
-        save_model(best, folder)
+        with writing_in(folder):
+            save_model(best, folder)
     checkpoint.path.unlink()
     shutil.rmtree(folder / SYNTAX_STAGE, ignore_errors=True)
 
@@ -118,6 +125,18 @@ def _sentences(source: File | Iterable[Sentence]) -> Sequence[Sentence]:
     return sentences
 
 
+def _check_dev(dev: Sequence[Sentence], system: System, needs_trees: bool) -> None:
+    """With nothing to score, no epoch would beat the first, and that is the one that would be kept."""
+    has_heads, has_roles = any(s.has_syntax for s in dev), any(s.predicates for s in dev)
+    lacks = {
+        "heads": system.has_syntax and needs_trees and not has_heads,
+        "predicates": system.has_roles and not has_roles,
+    }
+    missing = [name for name, is_lacking in lacks.items() if is_lacking]
+    if len(missing) > (system.variant == "joint"):  # either layer can rank a joint model's epochs
+        raise dev[0].error(f"the dev sentences have no {' or '.join(missing)} to choose the best epoch by")
+
+
 def _check_folder(folder: Path, resume: bool) -> None:
     if (folder / CHECKPOINT).exists() or (folder / SYNTAX_STAGE).exists():
         if not resume:
@@ -126,7 +145,6 @@ def _check_folder(folder: Path, resume: bool) -> None:
             )
     elif (folder / SETTINGS).exists():
         raise InputError("this folder already holds a model; delete it, or choose another", str(folder))
-    try:
+    with writing_in(folder):  # now, and not after the first epoch
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(error.strerror or str(error), str(folder)) from error
+        tempfile.TemporaryFile(dir=folder).close()

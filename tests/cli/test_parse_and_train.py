@@ -1,3 +1,6 @@
+import signal
+from contextlib import ExitStack
+
 import pytest
 import torch
 
@@ -74,3 +77,45 @@ def test_a_trained_model_parses_without_its_training_files(synsem, tmp_path):
     text = corpus.read_bytes()
     corpus.unlink()
     assert len(formats.read_string(synsem("parse", "-", "--model", model, stdin=text).out)) == 6
+
+
+def test_trace_settles_given_from_the_whole_file_as_parse_does(synsem):
+    words = ["1\tShe\tshe\t_\tPRP", "2\tsold\tsell\t_\tVBD", "3\tit\tit\t_\tPRP"]
+    rows = "".join(word + "\t_" * 9 + "\n" for word in words)
+    assert "M-PRED(sell.01)" in synsem("trace", "-", stdin=rows.encode()).out
+    marked_later = rows + "\n" + formats.to_text(toy_corpus(1)[0], "conll09")
+    code, out, _ = synsem("trace", "-", stdin=marked_later.encode())
+    assert code == 0 and "M-PRED" not in out
+
+
+@pytest.mark.parametrize("to", ["conllu", "conll09", "conll08"])
+def test_a_parse_from_words_holds_none_of_the_gold_tags(synsem, to):
+    row = b"1\tHello\tGOLD\thello\tGOLD\tUH\tGOLD\tX=y\t0\t_\troot\t_\t_\t_\n"
+    code, out, _ = synsem("parse", "-", "--given", "words", "--to", to, stdin=row)
+    assert code == 0 and "hello" in out and "GOLD" not in out
+
+
+@pytest.mark.parametrize(
+    "options", [["--transitions", "complete"], ["--oracle", "--given", "tags"], ["-o", "step.png"]]
+)
+def test_trace_refuses_what_it_would_not_carry_out(synsem, options, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert synsem("trace", "-", *options, stdin=formats.to_text(toy_corpus(1)[0]).encode()).code == 2
+
+
+def test_ctrl_c_ends_a_job_without_a_traceback():
+    with ExitStack() as cleanup:
+        assert parse._processes(1, cleanup).submit(signal.getsignal, signal.SIGINT).result() == signal.SIG_DFL
+
+
+def test_extra_is_read_in_the_named_encoding_and_ctrl_c_says_how_to_resume(synsem, tmp_path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("synsem.training.run.calibrate", interrupt)
+    corpus = tmp_path / "toys.conllu"
+    corpus.write_text(formats.to_text(toy_corpus(1)[0]).replace("the", "thé"), "latin-1")
+    files = "--train", corpus, "--dev", corpus, "--extra", corpus, "--out", tmp_path / "model"
+    code, _, err = synsem("train", *files, "--preset", "paper", "--epochs", 1, "--encoding", "latin-1")
+    assert code == 130
+    assert "derives 2 of 2" in err and "--resume" in err

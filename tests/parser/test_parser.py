@@ -177,3 +177,12 @@ def test_a_newer_or_missing_model_is_refused(tmp_path):
     (tmp_path / "model.json").write_text(json.dumps({"format_version": 99}))
     with pytest.raises(InputError, match="newer than this synsem"):
         Parser.load(tmp_path)
+
+
+def test_a_mistyped_argument_is_named(english):
+    with pytest.raises(InputError, match="float32 or int8"):
+        Parser.load(precision="bfloat16")
+    with pytest.raises(InputError, match="S, M, B or A"):
+        english.trace("Go.", blank="s")
+    with pytest.raises(InputError, match="each of the 2 sentences"):
+        english.traces([["a"], ["b"]], prefixes=[()])
