@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
+from typing import get_args
 
 import torch
 from safetensors import SafetensorError
@@ -14,7 +15,7 @@ from synsem.model.arithmetic import quantise
 from synsem.model.encoders import Pretrained
 from synsem.model.network import Model
 from synsem.model.vocabulary import Vocabulary
-from synsem.transitions import System
+from synsem.transitions import System, Variant
 
 FORMAT_VERSION = 1
 SETTINGS, VOCABULARY, WEIGHTS = "model.json", "vocabulary.json", "weights.safetensors"
@@ -70,9 +71,11 @@ def load_model(folder: Path) -> Model:
                 f"the model has format {version}, newer than this synsem reads; upgrade synsem", str(path)
             )
         sizes, system = Architecture(**settings["architecture"]), System(**settings["system"])
+        if system.variant not in get_args(Variant):
+            raise ValueError(f"there is no variant {system.variant!r}")
         path = folder / VOCABULARY
         vocabulary = Vocabulary(**json.loads(path.read_bytes()))
-        vocabulary.check()
+        vocabulary.check(system.has_syntax)
         path = folder / WEIGHTS
         return _with_weights(Model(sizes, system, vocabulary, about=settings["about"]), load_file(path))
     except InputError:

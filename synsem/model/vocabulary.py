@@ -11,7 +11,7 @@ import numpy as np
 from synsem.sentence import BLANK, Sentence
 from synsem.transitions import Action, Transition
 from synsem.transitions.actions import LABELLED_TRANSITIONS
-from synsem.transitions.rules import M_FETCH, M_PRED
+from synsem.transitions.rules import M_FETCH, M_PRED, S_LEFT
 
 UNKNOWN = 0  # the first row of every table
 ROOT_WORD = "\troot"  # no word holds a tab
@@ -113,11 +113,16 @@ class Vocabulary:
                 rows[self.move(action)] = row
         return rows
 
-    def check(self) -> None:
+    def check(self, has_syntax: bool) -> None:
         """Compiled code trusts these numbers as indices, so a damaged file must stop here."""
         for lemma, senses in self.senses_of_lemma.items():
             if not senses or min(senses) < 0 or max(senses) >= len(self.senses):
                 raise ValueError(f"the senses of {lemma!r} are not in the list of senses")
+        if not {IS_PREDICATE, IS_NOT_PREDICATE} <= self.tag_ids.keys():
+            raise ValueError("the predicate tags are missing")
+        left = self.moves[0].table[self.moves[0].table[:, 0] == S_LEFT]
+        if not (left[:, 2].any() and left[:, 3].any()) and has_syntax:
+            raise ValueError("no label is allowed on root arcs, or none on the others")
 
     def move(self, action: Action) -> tuple[int, int]:
         """An action in numbers: its transition, and its label, sense or k."""

@@ -19,7 +19,7 @@ from synsem.parser import schemes
 from synsem.parser.results import candidate_senses, read_parses
 from synsem.parser.tagging import Given, Tagged, tag
 from synsem.parser.tracing import Chooser, Tracer, run_traced
-from synsem.sentence import Sentence, leaves_predicates_open
+from synsem.sentence import Sentence
 from synsem.transitions import Action, Trace
 from synsem.transitions.actions import DEPENDENCY_TRANSITIONS, ROLE_TRANSITIONS
 from synsem.transitions.lifting import plain
@@ -81,10 +81,7 @@ class Parser:
                 decoder.compositions, tagged.sentences, tagged.chains, self._vocabulary, self.system
             )
 
-        found = _as_sentences(sentences)
-        return self._in_batches(
-            found, given or ("tags" if leaves_predicates_open(found) else None), parse_batch
-        )
+        return self._in_batches(_as_sentences(sentences), given, parse_batch)
 
     def tag(self, sentences: str | Sentence | Iterable[Input], given: Given | None = None) -> list[Sentence]:
         """Fill in missing tags, lemmas and predicate positions, and leave the arcs as they are."""

@@ -2,6 +2,7 @@ import json
 import random
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -186,3 +187,17 @@ def test_a_mistyped_argument_is_named(english):
         english.trace("Go.", blank="s")
     with pytest.raises(InputError, match="each of the 2 sentences"):
         english.traces([["a"], ["b"]], prefixes=[()])
+
+
+@pytest.mark.parametrize("preset", ["paper", "default"])
+def test_a_model_of_format_1_parses_as_it_did(preset):
+    parses = Parser.load(Path(__file__).with_name("stored") / f"format-1-{preset}").parse(TOYS)
+    assert [(s.dependencies, s.roles) for s in parses] == [(s.dependencies, s.roles) for s in TOYS]
+
+
+@pytest.mark.parametrize("damage", [{"root_labels": []}, {"senses_of_lemma": {"make": [999]}}])
+def test_a_vocabulary_that_would_mislead_compiled_code_is_refused(toy_model, tmp_path, damage):
+    path = shutil.copytree(toy_model(preset="paper"), tmp_path / "model") / "vocabulary.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | damage))
+    with pytest.raises(InputError, match="the model is damaged"):
+        Parser.load(path.parent)

@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from synsem import formats
 from synsem.errors import InputError
+from synsem.sentence import leaves_predicates_open
 from synsem.transitions import why_no_oracle
 from synsem.ui import components, corpora, models, page, picker, presentation, url
 from synsem.ui.components import Note
@@ -54,6 +55,8 @@ def show_debugger(tools: DeltaGenerator) -> None:
             is_loading = parser is None
         except InputError as error:
             notes.append(Note(f"No scores: {message(error)}", "notice"))
+    if given is None and leaves_predicates_open(corpus.sentences):
+        given = "tags"
     request = Request(corpus, number, follow, parser, transitions, given)
     try:
         shown = derivation(replace(request, corrections=place.corrections()))
