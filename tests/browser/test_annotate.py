@@ -161,7 +161,7 @@ def test_thirty_quick_edits_are_all_saved(page, corpus):
     for number in range(30):
         relabel(page, f"q{number}")
         keys(page, "ArrowRight")
-    settled(page)
+    expect(arc(page, 30)).to_have_attribute("data-label", "q29")
     saved(page)
     assert parse(desk).labels == tuple(f"q{number}" for number in range(30))
 
