@@ -29,6 +29,7 @@ function mountEditor(parent, sendToServer) {
     savedMark: h("span.saved"),
   };
   let [stepper, changed, polling, awaitsScores] = [null, [], null, false];
+  let refused = null; // stays on the screen through the edits that were already waiting behind it
 
   sheet.append(heading);
   const canvas = mountCanvas(sheet, editor);
@@ -136,7 +137,11 @@ function mountEditor(parent, sendToServer) {
     } else if (request?.seen) {
       changed = changedFacts(before, view);
     }
-    if (request && request.kind !== "poll") editor.message = messageOn(request, answer, changed, hasMoved);
+    if (request && request.kind !== "poll") {
+      editor.message = refused ?? messageOn(request, answer, changed, hasMoved);
+      if (answer.refusal) refused = editor.message;
+    }
+    if (outbox.isIdle) refused = null;
     // Once every sentence is scored, go to the least sure, unless the annotator has started on something else.
     if (request && request.kind !== "poll")
       awaitsScores = request.kind === "queue" && view.queue.unscored > 0;
