@@ -1,6 +1,6 @@
 """How the bundled model's time and memory grow: with sentence length, with file size and with jobs.
 
-    python benchmarks/scaling.py EWT_FOLDER
+python benchmarks/scaling.py EWT_FOLDER
 """
 
 import argparse
@@ -28,7 +28,9 @@ def seconds(work: Callable[[], object], rounds: int = 5) -> float:
 def command(*arguments: object) -> tuple[float, int]:
     """Seconds from start to exit, and the peak megabytes of its largest process."""
     started = time.perf_counter()
-    process = subprocess.Popen([sys.executable, "-m", "synsem", *map(str, arguments)], stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        [sys.executable, "-m", "synsem", *map(str, arguments)], stdout=subprocess.DEVNULL
+    )
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0
     return time.perf_counter() - started, usage.ru_maxrss // 1024
@@ -55,9 +57,9 @@ def main() -> None:
     words = sum(map(len, train))
     parser.parse(train[:100])
     in_memory = words / seconds(lambda: parser.parse(train, "words"), 3)
-    rate = 5 * words / large[0]
+    share = 5 * words / large[0] / in_memory
     print(f"parse {words:,} tokens: {small[0]:.1f} s, {small[1]} MB")
-    print(f"parse {5 * words:,} tokens: {large[0]:.1f} s, {large[1]} MB, {rate / in_memory:.0%} of the in-memory rate")
+    print(f"parse {5 * words:,} tokens: {large[0]:.1f} s, {large[1]} MB, {share:.0%} of the in-memory rate")
     print(f"with --jobs 2: {two_jobs[0]:.1f} s, {large[0] / two_jobs[0]:.2f} times one job")
 
     of_25 = [sentence.forms for sentence in train if len(sentence) == 25][:40]

@@ -26,7 +26,9 @@ def peers_python(folder: Path) -> Path:
     python = folder / "bin" / "python"
     if not python.exists():
         packages = ["python=3.11", "pip", "spacy", "spacy-model-en_core_web_sm"]
-        subprocess.run(["micromamba", "create", "-y", "-p", folder, "-c", "conda-forge", *packages], check=True)
+        subprocess.run(
+            ["micromamba", "create", "-y", "-p", folder, "-c", "conda-forge", *packages], check=True
+        )
         subprocess.run([python, "-m", "pip", "install", "click", "ufal.udpipe"], check=True)
     return python
 
@@ -43,7 +45,10 @@ def compare(title: str, words: int, rounds: int, scratch: Path, workers: dict[st
     """The first worker is the one that the others are compared with."""
     one_thread = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "env": one_thread}
-    running = {name: subprocess.Popen([python, WORKER, scratch, *job], **pipes) for name, (python, *job) in workers.items()}
+    running = {
+        name: subprocess.Popen([python, WORKER, scratch, *job], **pipes)
+        for name, (python, *job) in workers.items()
+    }
     rates, memory = {name: [] for name in workers}, {}
     for turn in range(rounds + 1):
         for name, process in running.items():
@@ -62,7 +67,9 @@ def compare(title: str, words: int, rounds: int, scratch: Path, workers: dict[st
 
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
-    options.add_argument("ewt", type=Path, help="the folder of en_ewt-up-train.conllu and en_ewt-up-test.conllu")
+    options.add_argument(
+        "ewt", type=Path, help="the folder of en_ewt-up-train.conllu and en_ewt-up-test.conllu"
+    )
     options.add_argument("--paper-model", help="a model trained with --preset paper")
     options.add_argument("--peers", type=Path, default=user_cache_path("synsem") / "peers")
     options.add_argument("--rounds", type=int, default=5)
@@ -83,7 +90,13 @@ def main() -> None:
     }
     if arguments.paper_model:
         parsing["`paper` preset"] = [own, "synsem_parse", arguments.paper_model, "predicates", ""]
-        parsing["`paper` preset, float32"] = [own, "synsem_parse", arguments.paper_model, "predicates", "float32"]
+        parsing["`paper` preset, float32"] = [
+            own,
+            "synsem_parse",
+            arguments.paper_model,
+            "predicates",
+            "float32",
+        ]
     training = {
         "spaCy's parser": [peer, "spacy_train"],
         "`paper` preset": [own, "synsem_train", "paper"],

@@ -66,13 +66,19 @@ def udpipe_parse(scratch, beam):
         sample.push_back(sentence)
     path.write_bytes(udpipe.Trainer.train(method, sample, udpipe.Sentences(), "none", "none", "iterations=1"))
     model = udpipe.Model.load(str(path))
-    serve(lambda sentences: [model.parse(s, f"beam_search={beam}") for s in sentences], lambda: list(read("test")))
+    serve(
+        lambda sentences: [model.parse(s, f"beam_search={beam}") for s in sentences],
+        lambda: list(read("test")),
+    )
 
 
 def synsem_parse(scratch, model, given, precision):
     import synsem
 
-    parser, sentences = synsem.Parser.load(model or None, precision or None), synsem.read(scratch / "test.conllu")
+    parser, sentences = (
+        synsem.Parser.load(model or None, precision or None),
+        synsem.read(scratch / "test.conllu"),
+    )
     material = [sentence.forms for sentence in sentences] if given == "words" else sentences
     serve(lambda _: parser.parse(material, given))
 

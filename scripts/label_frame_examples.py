@@ -1,6 +1,6 @@
 """Turn the example sentences of the PropBank frame files into model-labelled training data.
 
-    python scripts/label_frame_examples.py FRAMES.zip --model models/accurate --held-out DEV TEST -o examples.conllu
+    python scripts/label_frame_examples.py FRAMES.zip --model M --held-out DEV TEST -o examples.conllu
 
 A large model gives each example its tags, tree and roles. Where the frame file names the example's own sense
 and numbered arguments, those replace the model's. Examples that overlap a held-out file are left out.

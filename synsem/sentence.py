@@ -253,5 +253,5 @@ def _enhanced_order(arc: str) -> tuple[list[int], str]:
 
 
 def leaves_predicates_open(sentences: Iterable[Sentence]) -> bool:
-    """CoNLL-2008 and 2009 cannot say "no role annotation", so there it takes a corpus with no predicate at all."""
+    """CoNLL-2008 and 2009 cannot say "no role annotation": it takes a corpus with no predicate at all."""
     return all(s.source and s.source.format in ("conll08", "conll09") and not s.predicates for s in sentences)

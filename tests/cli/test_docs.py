@@ -11,14 +11,14 @@ import pytest
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *ROOT.glob("synsem/bundled/*/README.md")]
 # These need the network, minutes of training or a person, so only their options are checked.
-NOT_RUN = re.compile(r"^synsem (app|download|train) |--model |--scheduler |\$")
+NOT_RUN = re.compile(r"^synsem (app|download|train|export) |ann\.conllu|--model |--scheduler |\$")
 
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     """A user's folder, with a file for each name that the examples use."""
     samples = shutil.copytree(ROOT / "sample_data", tmp_path / "sample_data")
-    for name in ("corpus", "gold", "parsed", "test", "theirs"):
+    for name in ("corpus", "gold", "parsed", "test"):
         shutil.copy(samples / "english.conllu", tmp_path / f"{name}.conllu")
     shutil.copy(samples / "english.txt", tmp_path / "story.txt")
     monkeypatch.chdir(tmp_path)
@@ -48,7 +48,8 @@ def test_commands(page, folder, synsem):
 
 @pages_with("](")
 def test_links(page):
-    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+    prose = re.sub(r"(?s)```.*?```|`.*?`", "", page.read_text(encoding="utf-8"))
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
         linked = page.parent / target if target else page
         assert linked.exists(), target
         if anchor:

@@ -39,10 +39,10 @@ def show_downloads(derivation: Derivation, step: int) -> None:
         with page.row():
             for format, name in FORMATS.items():
                 dropped = formats.describe_losses(Counter(formats.losses(parse, format)))
-                text = partial(formats.to_text, parse, format)
+                text = formats.to_text(parse, format)
                 _button(f"This parse as {name}", f"{stem}.{format}", text, escape(dropped) or None)
             if parse.has_syntax and parse.predicates is not None:
-                text = partial(formats.to_text, formats.without_roles(parse), "conllu")
+                text = formats.to_text(formats.without_roles(parse), "conllu")
                 _button("Without roles", f"{stem}-syntax.conllu", text, "Plain CoNLL-U, as UD's tools expect")
         with _row("Its picture"):
             _button("SVG", f"{stem}.svg", partial(parse_svg, parse))
@@ -82,7 +82,10 @@ def _exported(trace: Trace, format: str) -> bytes:
     return export(trace, format).encode("utf-8-sig" if format == "csv" else "utf-8")  # the mark is for Excel
 
 
-def _button(label: str, file_name: str, content: Callable[..., str | bytes], tip: str | None = None) -> None:
+def _button(
+    label: str, file_name: str, content: str | Callable[..., str | bytes], tip: str | None = None
+) -> None:
+    """A function runs only on a click, but a click during a rerun misses it: so the parse goes as text."""
     st.download_button(
         label,
         content,
