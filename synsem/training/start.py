@@ -19,9 +19,6 @@ from synsem.training.presets import Preset
 from synsem.training.vectors import read_vectors
 from synsem.transitions import Action, System
 
-# A new word, label or sense starts as the unknown one that stood for it. Other new rows start at zero.
-_HAVE_AN_UNKNOWN_ROW = ("words.weight", "lemmas.weight", "labels.weight", "senses.weight")
-
 
 def first_model(
     sentences: Sequence[Sentence],
@@ -69,5 +66,14 @@ def _copy_rows(network: Network, earlier: Network) -> None:
     """Vocabularies grow only at the end, so each earlier tensor is the first rows of the new one."""
     weights = network.state_dict()
     for name, values in earlier.state_dict().items():
-        weights[name][len(values) :] = values[UNKNOWN] if name.endswith(_HAVE_AN_UNKNOWN_ROW) else 0
+        weights[name][len(values) :] = _new_row(name, values)
         weights[name][: len(values)] = values
+
+
+def _new_row(name: str, earlier: torch.Tensor) -> torch.Tensor | float:
+    if name.endswith(("words.weight", "lemmas.weight", "labels.weight", "senses.weight")):
+        return earlier[UNKNOWN]  # which stood for it until now
+    if name.startswith(("outputs.", "encoder.taggers.")):
+        # Like the rarest choices. A score of zero could beat them all: only differences were ever trained.
+        return earlier[-3:].mean(0)
+    return 0.0

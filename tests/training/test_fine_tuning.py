@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -6,6 +7,7 @@ import synsem
 from synsem import InputError, Parser, evaluate
 from synsem.annotation import Workspace
 from synsem.annotation.importing import import_sentences
+from synsem.parser import BUNDLED_MODEL
 from synsem.training import loop
 from synsem.training.changes import find_changes
 from synsem.training.holdout import hold_out
@@ -101,3 +103,13 @@ def test_holding_out_spares_the_only_example_of_a_label_and_never_splits_copies(
         assert dev[0] == dev[1] and dev[0] not in train and corpus[odd] in train
     with pytest.raises(InputError, match="two different sentences"):
         hold_out([five[0]] * 3)
+
+
+def test_the_bundled_model_takes_a_new_name_and_an_unseen_action_without_harm(tmp_path):
+    gold = synsem.read(Path(__file__).parents[2] / "sample_data" / "english.conllu")
+    gold = [replace(s, labels=tuple("dobj" if label == "obj" else label for label in s.labels)) for s in gold]
+    # No arc that the model builds stands in for this one, so its action has no row to copy.
+    odd = replace(gold[0], heads=(len(gold[0]), *gold[0].heads[1:]), labels=("odd", *gold[0].labels[1:]))
+    tuned = synsem.train([odd, *gold[1:30]], gold[30:], tmp_path, start_from=BUNDLED_MODEL, epochs=1)
+    assert "odd" in tuned.labels
+    assert synsem.evaluate(gold[30:], tuned.parse(gold[30:])).las > 96
