@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from synsem.model.batch import FRONT, mark_legal
+from synsem.model.arithmetic import copy_into
+from synsem.model.batch import mark_legal
 from synsem.model.compiled import compiled, inlined, vectorised
 from synsem.model.encoders import Encoding
 from synsem.model.frozen import FrozenNetwork
@@ -17,6 +18,7 @@ from synsem.transitions.records import NOTHING, B, Heap
 from synsem.transitions.rules import M_PRED
 
 Array = np.ndarray
+_NO_OUTPUTS = np.empty((0, 0), np.float32)
 
 
 class Proposal(NamedTuple):
@@ -54,13 +56,17 @@ class Decoder:
     def propose(self) -> list[Proposal]:
         proposals = []
         for phase, stacks in self.choosers.items():
-            sentences = _in_phase(self.batch.states, phase == SEMANTIC)
+            table, network = self.moves[phase].table, stacks.network
+            sentences, legal, words, asked = _options(
+                *self.batch.arrays, phase == SEMANTIC, table, self.candidate_senses
+            )
             if len(sentences):
-                network = stacks.network
-                sights, outputs = stacks.outputs(phase, sentences)
-                senses = self.candidate_senses, network.senses, network.sense_bias
-                table, first = self.moves[phase].table, network.first_action[phase]
-                choice = _choose(*stacks.batch.arrays, sentences, sights, outputs, first, table, *senses)
+                # A quarter of all steps have only one choice, and need no scores.
+                outputs = stacks.outputs(phase, sentences[asked]) if len(asked) else _NO_OUTPUTS
+                first, sense_weights = network.first_action[phase], (network.senses, network.sense_bias)
+                choice = _choose(
+                    legal, words, asked, outputs, first, table, self.candidate_senses, *sense_weights
+                )
                 proposals.append(Proposal(phase, sentences, *choice))
         return proposals
 
@@ -82,23 +88,46 @@ class Decoder:
 
 
 @compiled
-def _in_phase(states: Array, semantic: bool) -> Array:
-    found, count = np.empty(len(states), np.int64), 0
-    for sentence in range(len(states)):
-        if states[sentence].b != B and states[sentence].semantic_phase == semantic:
-            found[count] = sentence
-            count += 1
-    return found[:count]
-
-
-@compiled
-def _choose(
+def _options(
     states: Array,
     items: Array,
     cells: Array,
     used: Array,
-    sentences: Array,
-    sights: Array,
+    semantic: bool,
+    table: Array,
+    candidate_senses: Array,
+) -> tuple[Array, Array, Array, Array]:
+    """The sentences in a phase; for each, its legal choices and any word that needs a sense; and the
+    places of those that have more than one choice."""
+    heap, count, open_count = Heap(items, cells, used[0]), 0, 0
+    sentences, words, asked = np.empty((3, len(states)), np.int64)
+    legal = np.empty((len(states), max(len(table), candidate_senses.shape[1])), np.bool_)
+    for sentence in range(len(states)):
+        state = states[sentence]
+        if state.b == B or state.semantic_phase != semantic:
+            continue
+        row = legal[count]
+        row[:] = False
+        sentences[count], words[count] = sentence, NOTHING
+        if state.needs_sense:
+            words[count] = items[cells[state.b].item].leaf
+            for place in range(candidate_senses.shape[1]):
+                row[place] = candidate_senses[words[count], place] != NOTHING
+        else:
+            mark_legal(state, heap, table, row)
+        choices = 0
+        for place in range(len(row)):
+            choices += row[place]
+        asked[open_count] = count
+        count, open_count = count + 1, open_count + (choices > 1)
+    return sentences[:count], legal[:count], words[:count], asked[:open_count]
+
+
+@compiled
+def _choose(
+    legal: Array,
+    words: Array,
+    asked: Array,
     outputs: Array,
     first_action: int,
     table: Array,
@@ -106,27 +135,21 @@ def _choose(
     senses: Array,
     sense_bias: Array,
 ) -> tuple[Array, Array, Array]:
-    heap, legal = Heap(items, cells, used[0]), np.empty(len(table), np.bool_)
-    moves, best = np.empty((len(sentences), 2), np.int32), np.empty(len(sentences), np.int64)
-    scores = np.empty((len(sentences), max(len(table), candidate_senses.shape[1])), np.float32)
-    for i in range(len(sentences)):
-        state = states[sentences[i]]
-        if state.needs_sense:
-            word, count = sights[i, FRONT], 0
-            for sense in candidate_senses[word]:
-                if sense != NOTHING:
-                    match = _dot(outputs[i, :first_action], senses[sense])
-                    scores[i, count] = _finite(sense_bias[sense] + match)
-                    count += 1
-            best[i] = _best(scores[i], count)
-            moves[i, 0], moves[i, 1] = M_PRED, candidate_senses[word, best[i]]
-        else:
-            mark_legal(state, heap, table, legal)
-            row, own = scores[i], outputs[i, first_action:]
-            for place in range(len(table)):
-                row[place] = _finite(own[place]) if legal[place] else np.float32(-np.inf)
-            best[i] = _best(row, len(table))
+    scores = np.zeros(legal.shape, np.float32)
+    for row, i in enumerate(asked):
+        if words[i] == NOTHING:
+            copy_into(scores[i], 0, outputs[row, first_action:])
+            continue
+        for place, sense in enumerate(candidate_senses[words[i]]):
+            if sense != NOTHING:
+                scores[i, place] = sense_bias[sense] + _dot(outputs[row, :first_action], senses[sense])
+    moves, best = np.empty((len(legal), 2), np.int32), np.empty(len(legal), np.int64)
+    for i in range(len(legal)):
+        best[i] = _best(scores[i], legal[i])
+        if words[i] == NOTHING:
             moves[i, 0], moves[i, 1] = table[best[i], 0], table[best[i], 1]
+        else:
+            moves[i, 0], moves[i, 1] = M_PRED, candidate_senses[words[i], best[i]]
     return moves, scores, best
 
 
@@ -137,11 +160,12 @@ def _finite(score: np.float32) -> np.float32:
 
 
 @inlined
-def _best(scores: Array, count: int) -> int:
-    """The place of the highest of the first `count` scores. The others are ruled out."""
-    scores[count:] = -np.inf
+def _best(scores: Array, legal: Array) -> int:
+    """Rule out the illegal choices, and find the place of the highest score."""
+    for place in range(len(scores)):
+        scores[place] = _finite(scores[place]) if legal[place] else np.float32(-np.inf)
     best, highest = 0, scores[0]
-    for place in range(count):
+    for place in range(len(scores)):
         if scores[place] > highest:
             best, highest = place, scores[place]
     return best

@@ -36,9 +36,8 @@ class LiveStacks:
         self.items[: len(is_predicate)] = encoding.leaves.numpy()
         self.slots = sentences.starts[sentences.owners], chain_forest(sentences.places)[1]
         self.cells = CellPool(network.history, 3 * len(is_predicate) + 3)
-        self.history = CellPool(
-            network.history, len(sentences.lengths)
-        )  # A is never popped: one cell will do
+        # A is never popped, so one cell for each sentence will do.
+        self.history = CellPool(network.history, len(sentences.lengths))
         network.history.make_empty(self.history, slice(None))
         for stack, lstm in network.stacks.items():
             lstm.make_empty(self.cells, stack)
@@ -47,8 +46,8 @@ class LiveStacks:
         self.blanked = names.index(blank) * network.sizes.stack_size if blank in names else None
         self._push_cells(3, self.batch.counts[1])
 
-    def outputs(self, phase: int, sentences: Array) -> tuple[Array, Array]:
-        """What the classifier sees of these sentences, and its outputs (equation 1)."""
+    def outputs(self, phase: int, sentences: Array) -> Array:
+        """The classifier's outputs for these sentences (equation 1)."""
         network = self.network
         sights = _observe(*self.batch.arrays, self.batch.tree, sentences, *self.slots)
         stacks = self.cells.summaries, self.stack_numbers, self.history.summaries
@@ -56,7 +55,7 @@ class LiveStacks:
         if self.blanked is not None:
             features[:, self.blanked : self.blanked + network.sizes.stack_size] = 0
         state = network.states[phase].of(features)
-        return sights, network.outputs[phase].of(np.maximum(state, 0, out=state))
+        return network.outputs[phase].of(np.maximum(state, 0, out=state))
 
     def advance(self, sentences: Array, moves: Array) -> None:
         """Make one move in each of these sentences."""
