@@ -1,6 +1,8 @@
 """A trained model, ready to parse and to show its work."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -166,11 +168,23 @@ class Parser:
         work: Callable[[Tagged, list[int]], Iterable[Result]],
     ) -> list[Result]:
         results: dict[int, Result] = {}
-        with using_threads(self.threads), torch.inference_mode():
+        with using_threads(self.threads), torch.inference_mode(), _collector_paused():
             for numbers in batches_by_length([len(sentence) for sentence in sentences], BATCH_WORDS):
                 tagged = tag(self._networks, self._vocabulary, [sentences[n] for n in numbers], given)
                 results.update(zip(numbers, work(tagged, numbers)))
         return [results[number] for number in range(len(sentences))]
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Parsing's short-lived tuples would set off full collections, each a walk over all of torch."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def batches_by_length(lengths: Sequence[float], words: int) -> Iterator[list[int]]:
