@@ -170,6 +170,7 @@ def test_the_second_tab_sees_the_conflict_and_keeps_its_draft(new_page, corpus):
     first, second, desk = new_page(), new_page(), corpus(gold=True)
     for tab in (first, second):
         open_editor(tab, desk, sentence=1)
+    second.locator(".editor[data-polling=false]").wait_for()  # or a poll would show it the first tab's edit
     relabel(first, "first")
     saved(first)
     relabel(second, "second")

@@ -151,6 +151,7 @@ function mountEditor(parent, sendToServer) {
       sentence: view.number,
       revision: view.seen?.[SEEN.revision] ?? "",
       loading: view.loading,
+      polling: Boolean(isBusy),
     });
     [sheet.hidden, bottom.hidden, actions.hidden] = [
       Boolean(view.frames),
