@@ -45,6 +45,9 @@ def evaluate(
         str, typer.Argument(metavar="SYSTEM", help="A parse of the same words, or - for standard input.")
     ],
     as_json: Annotated[bool, typer.Option("--json", help="Print every score and count as JSON.")] = False,
+    tagging: Annotated[
+        bool, typer.Option("--tagging", help="Add the scores of tags, lemmas and predicates to the JSON.")
+    ] = False,
     no_punct: Annotated[
         bool, typer.Option("--no-punct", help="Leave punctuation out of the syntactic scores.")
     ] = False,
@@ -60,7 +63,9 @@ def evaluate(
     )
     scores = scoring.evaluate(wanted, given, punctuation=not no_punct)
     if as_json:
-        print(json.dumps({**scores.as_dict(), "tagging": scores.tagging_dict()}, indent=2))
+        print(
+            json.dumps(scores.as_dict() | ({"tagging": scores.tagging_dict()} if tagging else {}), indent=2)
+        )
     else:
         print(report(scores))
 

@@ -67,7 +67,7 @@ def test_bad_options_exit_2(synsem, corpus, monkeypatch, arguments, message):
 
 def test_eval(synsem, corpus):
     system = ROLES.replace("\t2\txcomp", "\t1\txcomp").encode()
-    scores = json.loads(synsem("eval", corpus, "-", "--json", stdin=system).out)
+    scores = json.loads(synsem("eval", corpus, "-", "--json", "--tagging", stdin=system).out)
     assert scores["labeled_attachment_score"] == {"percent": 85.71, "correct": 6, "total": 7}
     assert scores["tagging"]["upos_accuracy"]["percent"] == 100
     report = synsem("eval", corpus, "-", stdin=system).out
