@@ -8,6 +8,7 @@ from synsem.errors import InputError
 
 ROOT = 0
 BLANK = "_"
+TAGGED_COLUMNS = ("lemmas", "upos", "xpos", "feats")  # in the order of Sentence.parser_columns
 
 Column = tuple[str, ...]
 

@@ -10,7 +10,7 @@ from synsem.annotation.chooser import Chooser
 from synsem.annotation.draft import LAYERS, ROLES, SYNTAX, Draft, facts, layer_of, layers_of
 from synsem.annotation.pins import Corrected
 from synsem.errors import InputError
-from synsem.sentence import BLANK, ROOT, Predicate, Sentence, is_filled
+from synsem.sentence import BLANK, ROOT, TAGGED_COLUMNS, Predicate, Sentence, is_filled
 from synsem.transitions import ANY, Action, Costs, Goal, Trace
 from synsem.transitions.goals import slot_of
 from synsem.transitions.lifting import is_lifted, plain
@@ -18,8 +18,6 @@ from synsem.transitions.lifting import is_lifted, plain
 if TYPE_CHECKING:
     from synsem.parser import Parser
     from synsem.parser.tracing import LazyScores
-
-TAG_COLUMNS = ("lemmas", "upos", "xpos", "feats")
 
 
 @dataclass(frozen=True)
@@ -60,7 +58,7 @@ class Assistant:
         guess = _tagged(self.parser, Sentence.from_words(draft.sentence.forms))
 
         def retagged(sentence: Sentence) -> Sentence:
-            for name in TAG_COLUMNS:
+            for name in TAGGED_COLUMNS:
                 old, new = getattr(sentence, name), getattr(guess, name)
                 if is_filled(old) and is_filled(new):
                     cells = (new[word - 1] if word in words else cell for word, cell in enumerate(old, 1))

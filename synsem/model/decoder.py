@@ -61,7 +61,7 @@ class Decoder:
                 *self.batch.arrays, phase == SEMANTIC, table, self.candidate_senses
             )
             if len(sentences):
-                # A quarter of all steps have only one choice, and need no scores.
+                # Many steps have only one choice, and need no scores.
                 outputs = stacks.outputs(phase, sentences[asked]) if len(asked) else _NO_OUTPUTS
                 first, sense_weights = network.first_action[phase], (network.senses, network.sense_bias)
                 choice = _choose(

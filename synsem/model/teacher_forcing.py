@@ -1,8 +1,6 @@
 """Scores along known derivations. Nothing waits for a choice, so each layer runs once for a whole batch."""
 
-from collections.abc import Sequence
 from functools import partial
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -144,14 +142,6 @@ def _score_senses(network: Network, queries: Tensor, candidates: Array) -> Tenso
     ids = torch.from_numpy(np.maximum(candidates, UNKNOWN)).long()
     matches = (network.composition.senses(ids) * queries[:, None]).sum(2)
     return _masked(matches + network.sense_bias[ids], candidates != NOTHING)
-
-
-def pad_candidates(candidates: Sequence[Sequence[int]], rows: Sequence[int], row_count: int) -> Array:
-    """A table with the candidate senses of the words in `rows`, and NOTHING elsewhere."""
-    table = np.full((row_count, max(map(len, candidates), default=1)), NOTHING, np.int32)
-    counts = Chains(np.array([len(senses) for senses in candidates], np.int64))
-    table[np.array(rows, np.int64)[counts.owners], counts.places] = list(chain.from_iterable(candidates))
-    return table
 
 
 def _masked(scores: Tensor, allowed: Array) -> Tensor:

@@ -17,7 +17,6 @@ UNKNOWN = 0  # the first row of every table
 ROOT_WORD = "\troot"  # no word holds a tab
 IS_PREDICATE, IS_NOT_PREDICATE = "predicate=yes", "predicate=no"
 MOST_FEATURES = 32  # of one word; treebanks have up to a dozen
-TAGGED_COLUMNS = ("lemmas", "upos", "xpos", "feats")  # in the order of Sentence.parser_columns
 
 _LONG_RUN = re.compile(r"(.)\1{2,}")
 _SHAPES = str.maketrans(

@@ -1,24 +1,29 @@
 """Between sentences and the decoder's numbers."""
 
+from itertools import chain, pairwise
+
 import numpy as np
 
 from synsem.model.inputs import Chains
-from synsem.model.teacher_forcing import pad_candidates
 from synsem.model.vocabulary import Vocabulary, predicate_lemmas
 from synsem.sentence import Sentence
 from synsem.transitions import System
+from synsem.transitions.records import NOTHING
 from synsem.transitions.rules import M_PRED, M_SHIFT
 from synsem.transitions.trace import assemble
 
 
 def candidate_senses(sentences: list[Sentence], chains: Chains, vocabulary: Vocabulary) -> np.ndarray:
-    """For each word, the senses that the model may give it: none unless it is a predicate."""
+    """For each word, the senses that the model may give it, padded with NOTHING: none unless a predicate."""
     rows, candidates = [], []
     for sentence, start in zip(sentences, chains.starts.tolist()):
         for word, lemma in predicate_lemmas(sentence).items():
             rows.append(start + word - 1)
             candidates.append(vocabulary.candidate_senses(lemma))
-    return pad_candidates(candidates, rows, int(chains.ends[-1]))
+    table = np.full((chains.ends[-1], max(map(len, candidates), default=1)), NOTHING, np.int32)
+    counts = Chains(np.array([len(senses) for senses in candidates], np.int64))
+    table[np.array(rows, np.int64)[counts.owners], counts.places] = list(chain.from_iterable(candidates))
+    return table
 
 
 def read_parses(
@@ -33,7 +38,7 @@ def read_parses(
         label = some["label"] if names is None else names[some["label"]]
         arcs = list(zip(some["word"].tolist(), items["word"][some["dependent"]].tolist(), label.tolist()))
         bounds = [0, *np.searchsorted(some["leaf"], chains.ends).tolist()]
-        return [arcs[start:end] for start, end in zip(bounds, bounds[1:])]  # noqa: RUF007
+        return [arcs[start:end] for start, end in pairwise(bounds)]
 
     kinds = made["made_by"]
     dependencies, senses = by_sentence(kinds < M_SHIFT, labels), by_sentence(kinds == M_PRED, None)

@@ -12,8 +12,8 @@ from synsem.model.encoders import Encoding
 from synsem.model.frozen import FrozenNetwork
 from synsem.model.inputs import Chains, number_inputs
 from synsem.model.lemmas import apply_edit
-from synsem.model.vocabulary import TAGGED_COLUMNS, Vocabulary
-from synsem.sentence import BLANK, Column, Predicate, Sentence, is_filled
+from synsem.model.vocabulary import Vocabulary
+from synsem.sentence import BLANK, TAGGED_COLUMNS, Column, Predicate, Sentence, is_filled
 
 Given = Literal["words", "tags", "predicates"]
 

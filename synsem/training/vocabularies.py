@@ -7,14 +7,13 @@ from dataclasses import asdict
 from synsem.model.architecture import Architecture
 from synsem.model.lemmas import UNCHANGED, edit_between
 from synsem.model.vocabulary import (
-    TAGGED_COLUMNS,
     Vocabulary,
     numbered,
     predicate_lemmas,
     spelling,
     tag_symbols,
 )
-from synsem.sentence import BLANK, Sentence
+from synsem.sentence import BLANK, TAGGED_COLUMNS, Sentence
 from synsem.transitions import Action, System
 from synsem.transitions.actions import DEPENDENCY_TRANSITIONS, ROLE_TRANSITIONS
 from synsem.transitions.rules import (
