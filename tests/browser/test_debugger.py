@@ -10,6 +10,7 @@ from synsem.drawing import derivation_rows
 from synsem.folders import APP_FOLDER
 from synsem.sentence import Predicate, Sentence
 from synsem.transitions import oracle_trace
+from tests.browser.waiting import until_still
 
 [FIGURE_1] = formats.read(APP_FOLDER / "sample_data/figure1.conll09")
 
@@ -44,6 +45,7 @@ def upload(page, name, text):
 def download(page, label):
     if not page.get_by_role("button", name=label).is_visible():
         page.get_by_role("button", name="Download").click()
+    until_still(page)
     with page.expect_download() as started:
         page.get_by_role("button", name=label).click()
     return Path(started.value.path()).read_text()

@@ -10,6 +10,7 @@ from synsem.drawing.exports import export
 from synsem.folders import APP_FOLDER
 from synsem.teaching import Task
 from synsem.teaching.lesson import lessons
+from tests.browser.waiting import until_still
 
 BIRDS = "/Learn?view=exercises&set=joint&exercise=1"  # Birds sing
 
@@ -28,6 +29,7 @@ def click_through(page, actions, first=1):
 
 
 def download(page, name):
+    until_still(page)
     with page.expect_download() as started:
         page.get_by_role("button", name=name).click()
     return Path(started.value.path()).read_bytes()
@@ -132,6 +134,7 @@ def test_a_set_goes_from_teacher_to_student_and_back(page, new_page):
     expect(page.get_by_text("this is not a JSON file")).to_be_visible()
     expect(page.get_by_text("Marks of 1 student, mean 10.0%")).to_be_visible()
     for name, holds in (("marks", '"\'=Ada",10.0,1,1'), ("mistakes", "lost ARG0(sold → Mia)")):
+        until_still(page)
         with page.expect_download() as started:
             page.locator(f".st-key-csv-{name} button").click()
         assert holds in Path(started.value.path()).read_text(encoding="utf-8-sig")
