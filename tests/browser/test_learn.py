@@ -1,8 +1,10 @@
 import json
 import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 import synsem
@@ -92,10 +94,15 @@ def test_a_losing_move_is_told_which_arc_it_lost(page, new_page):
 
 def edit_cell(page, column, row, text):
     """The grid is a canvas, so the cell is reached by its keys."""
-    page.locator("[class*=st-key-edit-words] .dvn-scroller").click(position={"x": 30, "y": 49 + 28 * row})
-    for _ in range(column):
-        page.keyboard.press("ArrowRight", delay=100)
-    page.keyboard.press("Enter")
+    for _ in range(5):  # the grid is a canvas, and misses a click while it is being redrawn
+        until_still(page)
+        page.locator("[class*=st-key-edit-words] .dvn-scroller").click(position={"x": 30, "y": 49 + 28 * row})
+        for _ in range(column):
+            page.keyboard.press("ArrowRight", delay=100)
+        page.keyboard.press("Enter")
+        with suppress(PlaywrightTimeout):
+            page.locator("#portal textarea").wait_for(timeout=2000)
+            break
     page.locator("#portal textarea").fill(text)
     page.keyboard.press("Enter")
 
