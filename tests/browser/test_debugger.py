@@ -3,6 +3,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from synsem import formats
@@ -42,12 +43,19 @@ def upload(page, name, text):
     page.locator("input[type=file]").set_input_files(file)
 
 
-def download(page, label):
+def download(page, label, tries=4):
+    """The model arriving in the background reruns the page, which can swallow a click."""
+    until_still(page)
     if not page.get_by_role("button", name=label).is_visible():
         page.get_by_role("button", name="Download").click()
     until_still(page)
-    with page.expect_download() as started:
-        page.get_by_role("button", name=label).click()
+    try:
+        with page.expect_download(timeout=10_000) as started:
+            page.get_by_role("button", name=label).click(timeout=10_000)
+    except PlaywrightTimeout:
+        if tries == 1:
+            raise
+        return download(page, label, tries - 1)
     return Path(started.value.path()).read_text()
 
 
