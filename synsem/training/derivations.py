@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from synsem.errors import InputError
 from synsem.sentence import BLANK, ROOT, Sentence
+from synsem.training.presets import PLENTY
 from synsem.transitions import Action, System, TransitionSet, Variant, derive
 from synsem.transitions.actions import DEPENDENCY_TRANSITIONS
 from synsem.transitions.lifting import is_lifted, plain
@@ -73,7 +74,7 @@ def derive_all(
                 raise sentence.error(f"predicate {predicate.word} has no sense to learn", predicate.word)
     derivations = [derive(sentence, system) for sentence in sentences]
     counts = Counter(action for derivation in derivations for action in derivation.actions)
-    enough = sum(map(len, sentences)) / WORDS_FOR_EACH_LIFT
+    enough = min(sum(map(len, sentences)), PLENTY) / WORDS_FOR_EACH_LIFT
     rare = {
         action: Action(action.transition, plain(action.label))
         for action, count in counts.items()

@@ -13,7 +13,6 @@ from synsem.model.devices import Device, transformers_in
 from synsem.model.folder import as_stored, save_model
 from synsem.model.network import Model
 from synsem.parser import Parser
-from synsem.parser.parser import batches_by_length
 from synsem.scoring import Counts, Scores, sentence_counts
 from synsem.sentence import Sentence
 from synsem.training.checkpoint import Checkpoint, writing_in
@@ -21,6 +20,7 @@ from synsem.training.examples import Examples
 from synsem.training.options import Options
 from synsem.training.presets import FineTuning, Preset
 from synsem.training.progress import Batches, Epoch, Listener
+from synsem.training.sampling import epoch_batches
 
 WARM_UP = 0.04  # of the whole run
 FEWEST_BATCHES = 25  # in an epoch: a small corpus gets small batches, or it would get too few updates
@@ -111,14 +111,10 @@ class Loop:
         # Seeded by epoch, so that a resumed run is the same as one that never stopped.
         random = np.random.default_rng([self.options.seed, epoch])
         torch.manual_seed(int(random.integers(2**62)))
-        lengths = self.examples.lengths * random.uniform(0.92, 1.08, len(self.examples.lengths))
         batch_words = min(self.preset.batch_words, self.words // FEWEST_BATCHES + 1)
-        # The extra sentences fade out, so that the trusted ones have the last word.
-        extra_share = 1 - (epoch / self.preset.epochs) ** 2
-        drawn = np.flatnonzero(random.random(len(lengths) - self.trusted) < extra_share) + self.trusted
-        chosen = np.concatenate([np.arange(self.trusted), drawn])
-        batches = [chosen[batch] for batch in batches_by_length(lengths[chosen].tolist(), batch_words)]
-        random.shuffle(batches)
+        batches = epoch_batches(
+            self.examples.lengths, self.trusted, batch_words, epoch / self.preset.epochs, random
+        )
         self.network.train()
         total_loss, words = 0.0, 0
         for done, batch in enumerate(batches, 1):

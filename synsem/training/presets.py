@@ -65,6 +65,20 @@ PRESETS["accurate"] = replace(
     hidden_words=0.3,
 )
 
+PLENTY = 1_000_000  # words
+
+
+def for_corpus(preset: Preset, words: int) -> Preset:
+    """A network cannot learn a very large corpus by heart, and needs less noise to stop it trying."""
+    share = min(PLENTY / max(words, 1), 1) ** 0.5
+    sizes = preset.sizes
+    return replace(
+        preset,
+        sizes=replace(sizes, dropout=share * sizes.dropout, context_dropout=share * sizes.context_dropout),
+        weight_decay=share * preset.weight_decay,
+        hidden_words=share * preset.hidden_words,
+    )
+
 
 @dataclass(frozen=True)
 class FineTuning(Preset):

@@ -11,8 +11,8 @@ from typing import Any
 
 from synsem.errors import InputError
 from synsem.formats import read
-from synsem.model.devices import using_threads
-from synsem.model.folder import SETTINGS, load_model, save_model
+from synsem.model.devices import transformers_in, using_threads
+from synsem.model.folder import SETTINGS, as_stored, load_model, save_model
 from synsem.model.network import Model
 from synsem.parser import Parser
 from synsem.sentence import Sentence, leaves_predicates_open
@@ -23,7 +23,7 @@ from synsem.training.examples import Examples
 from synsem.training.loop import Loop
 from synsem.training.new_names import NewNames
 from synsem.training.options import File, Options
-from synsem.training.presets import PRESETS, fine_tuning
+from synsem.training.presets import PRESETS, Preset, fine_tuning, for_corpus
 from synsem.training.progress import CHECKPOINT, Listener
 from synsem.training.start import first_model
 from synsem.transitions import System
@@ -47,24 +47,21 @@ def train(
 
 
 def _run(
-    sentences: Sequence[Sentence], dev: Sequence[Sentence], folder: Path, options: Options, listener: Listener
+    trusted: Sequence[Sentence], dev: Sequence[Sentence], folder: Path, options: Options, listener: Listener
 ) -> None:
     _check_folder(folder, options.resume)
-    given, trusted = sentences, len(sentences)
-    if options.extra:
-        sentences = [*sentences, *_sentences(options.extra)]
-    base = load_model(Path(options.start_from)) if options.start_from else None
+    sentences = [*trusted, *(_sentences(options.extra) if options.extra else ())]
+    base = _base_model(options)
     system = choose_system(sentences, options.variant, options.transitions, base.system if base else None)
-    if base and options.preset not in (Options.preset, base.about["preset"]):
-        raise InputError("a model keeps the preset it was first trained with; leave out --preset")
-    if base is None or base.system.variant != system.variant:
+    start = base if base and base.system.variant == system.variant else None
+    if not start:
         _check_dev(dev, system, needs_trees=base is None)
     if system.variant == "hybrid":
-        base = base or load_model(_train_syntax_stage(given, dev, folder, options, listener))
-        sentences = with_trees_of(sentences, Parser(base, threads=options.threads).parse(sentences))
+        base = base or load_model(_train_syntax_stage(trusted, dev, folder, options, listener))
+        sentences = with_trees_of(sentences, _parser(base, options).parse(sentences))
+
     preset = base.about["preset"] if base else options.preset
-    start = base if base and base.system.variant == system.variant else None
-    recipe, new_names = PRESETS[preset], None
+    recipe, new_names = for_corpus(PRESETS[preset], sum(map(len, sentences))), None
     if start:
         sentences, new_names = _for_fine_tuning(sentences, start, options)
         recipe = fine_tuning(recipe, new_names.other_errors, new_names.are_in_dispute)
@@ -79,24 +76,45 @@ def _run(
         "epochs": recipe.epochs,
         "sentences": len(sentences),
     }
-    if base:
-        model.about["started_from"] = base.about
+    model.about |= {"started_from": base.about} if base else {}
+    if not model.sizes.is_contextual:
+        _parser(as_stored(model), options).tag(dev)  # untagged dev is refused now, not after an epoch
     examples = Examples(sentences, derivations, model.vocabulary)
-    del derivations
+    del sentences, derivations
 
-    fingerprint = hashlib.sha256(repr((recipe, system, model.sizes, model.about)).encode())
-    fingerprint.update(examples.moves.tobytes() + examples.inputs.words.tobytes())
-    checkpoint = Checkpoint(folder, fingerprint.hexdigest())
-    Loop(model, examples, trusted, dev, recipe, options, folder, checkpoint, listener, start).run()
-
-    best = load_model(folder)
-    if sound := [s for s in dev if not (system.has_syntax and s.tree_problems())]:
-        dev_examples = Examples(sound, derive_all(sound, system, strict=False)[0], best.vocabulary)
-        calibrate(best.networks[-1], dev_examples, recipe)
-        with writing_in(folder):
-            save_model(best, folder)
+    checkpoint = Checkpoint(folder, _fingerprint(model, recipe, examples))
+    Loop(model, examples, len(trusted), dev, recipe, options, folder, checkpoint, listener, start).run()
+    _calibrate_saved(folder, dev, recipe, options)
     checkpoint.path.unlink()
     shutil.rmtree(folder / SYNTAX_STAGE, ignore_errors=True)
+
+
+def _base_model(options: Options) -> Model | None:
+    base = load_model(Path(options.start_from)) if options.start_from else None
+    if base and options.preset not in (Options.preset, base.about["preset"]):
+        raise InputError("a model keeps the preset it was first trained with; leave out --preset")
+    return base
+
+
+def _parser(model: Model, options: Options) -> Parser:
+    return Parser(model, threads=options.threads, device=options.device)
+
+
+def _fingerprint(model: Model, recipe: Preset, examples: Examples) -> str:
+    digest = hashlib.sha256(repr((recipe, model.system, model.sizes, model.about)).encode())
+    digest.update(examples.moves.tobytes() + examples.inputs.words.tobytes())
+    return digest.hexdigest()
+
+
+def _calibrate_saved(folder: Path, dev: Sequence[Sentence], recipe: Preset, options: Options) -> None:
+    best = load_model(folder)
+    if sound := [s for s in dev if not (best.system.has_syntax and s.tree_problems())]:
+        for transformer in transformers_in(best.networks):
+            transformer.to(options.device)
+        derivations, _ = derive_all(sound, best.system, strict=False)
+        calibrate(best.networks[-1], Examples(sound, derivations, best.vocabulary), recipe)
+        with writing_in(folder):
+            save_model(best, folder)
 
 
 def _for_fine_tuning(
@@ -104,7 +122,7 @@ def _for_fine_tuning(
 ) -> tuple[list[Sentence], NewNames]:
     if leaves_predicates_open(sentences):
         sentences = [sentence.with_predicates(None) for sentence in sentences]
-    parses = Parser(start, threads=options.threads, device=options.device).parse(sentences)
+    parses = _parser(start, options).parse(sentences)
     return list(map(completed, sentences, parses)), NewNames(sentences, parses, start.vocabulary)
 
 

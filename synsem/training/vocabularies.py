@@ -14,6 +14,7 @@ from synsem.model.vocabulary import (
     tag_symbols,
 )
 from synsem.sentence import BLANK, TAGGED_COLUMNS, Sentence
+from synsem.training.presets import PLENTY
 from synsem.transitions import Action, System
 from synsem.transitions.actions import DEPENDENCY_TRANSITIONS, ROLE_TRANSITIONS
 from synsem.transitions.rules import (
@@ -66,10 +67,13 @@ def _add_words(vocabulary: Vocabulary, sentences: Sequence[Sentence], sizes: Arc
     often = 1 if forms.total() < SMALL_CORPUS and len(vocabulary.words) < forms.total() else 2
     cells = [Counter(cell for s in sentences for cell in s.parser_columns()[place]) for place in range(4)]
     has_vector = set(vocabulary.vector_words)
+    scale = max(forms.total() // PLENTY, 1)  # or the tables would grow with the corpus
     for written, at_least in ((forms, often if sizes.is_contextual else 1), (cells[0], often)):
         words = Counter(word.lower() for word in written.elements())
         earned = {
-            w: n for w, n in words.items() if n >= (OFTEN_BESIDE_A_VECTOR if w in has_vector else at_least)
+            w: n
+            for w, n in words.items()
+            if n >= scale * (OFTEN_BESIDE_A_VECTOR if w in has_vector else at_least)
         }
         _add(vocabulary.words, Counter(earned))
     for column, counts in zip(TAGGED_COLUMNS[1:], cells[1:]):
@@ -77,7 +81,7 @@ def _add_words(vocabulary: Vocabulary, sentences: Sequence[Sentence], sizes: Arc
     if not sizes.is_contextual:
         return
     # An affix earns a row by being shared: one that only a single word has says no more than the word.
-    _add(vocabulary.spellings, (part for form in forms for part in spelling(form)), 2 * often - 1)
+    _add(vocabulary.spellings, (part for form in forms for part in spelling(form)), scale * (2 * often - 1))
     targets = [tagger_targets(sentence) for sentence in sentences]
     for column, counts in zip(TAGGED_COLUMNS, cells):
         if counts.keys() - {BLANK}:
