@@ -91,6 +91,8 @@ class Session:
                 return Outcome(desk.overrule(entry, name), part)
             case {"kind": "accept"} if entry.is_as_imported and Seen.of(entry, part) != seen:
                 raise InputError("the model's suggestion has just changed; look at it before accepting")
+            case {"kind": "action"} if Seen.of(entry, part).parse != seen.parse:
+                raise InputError("the actions changed before that choice arrived; please choose again")
             case {"kind": "split sentence", "word": int(word)}:
                 halves = map(_in_progress, self.editor.split_sentence(draft, _checked(word, draft)))
                 return Outcome(

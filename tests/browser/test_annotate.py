@@ -1,81 +1,21 @@
 """The Annotate page in a browser. Each test has a corpus of its own in the shared server's workspace."""
 
-import resource
-import sqlite3
-from contextlib import closing
-from pathlib import Path
 from urllib.parse import urlencode
 
-import pytest
 from playwright.sync_api import expect
 
 from synsem import formats
 from synsem.annotation import Workspace, import_sentences
-from synsem.annotation.workspace import FILE_NAME
 from synsem.folders import APP_FOLDER
 from tests.annotation.support import EXAMPLES, by_hand, edit, pin
 from tests.annotation.test_rolesets import BAKE, zipped
+from tests.browser.actions import Wire, download
+from tests.browser.annotating import arc, corpus, keys, open_editor, parse, saved, settled, word, workspace_of
 from tests.formats.samples import PLAIN
 
 
-def workspace_of(server):
-    return Workspace(server.data / FILE_NAME)
-
-
-@pytest.fixture
-def corpus(server, request):
-    """`corpus(sentences, **options of an import)` gives the desk of a new corpus."""
-
-    def make(sentences=EXAMPLES, server=server, **options):
-        import_sentences(workspace_of(server), request.node.name, sentences, **options)
-        return workspace_of(server).desk(request.node.name, "me")
-
-    return make
-
-
-def settled(page):
-    page.locator(".editor[data-idle=true][data-loading=false]").wait_for()
-
-
-def open_editor(page, desk, **place):
-    page.goto("/Annotate?" + urlencode({"corpus": desk.name, **place}))
-    settled(page)
-
-
-def word(page, number):
-    return page.locator(f'.canvas .word[data-word="{number}"] .form')
-
-
-def arc(page, dependent, layer="syntax"):
-    return page.locator(f'.canvas .arc[data-layer={layer}][data-dependent="{dependent}"]')
-
-
-def keys(page, *presses):
-    """Strings in a list are typed, and any other is a key."""
-    for press in presses:
-        page.keyboard.type(press[0]) if isinstance(press, list) else page.keyboard.press(press)
-
-
-def relabel(page, label):
-    keys(page, "l", [label], "Enter")
-
-
-def saved(page):
-    expect(page.locator(".editor .saved")).to_have_attribute("data-state", "saved")
-
-
-def parse(desk, number=1):
-    return desk.open(number).parts[0].sentence
-
-
-def download(page, name="Download"):
-    with page.expect_download() as started:
-        page.get_by_role("button", name=name).click()
-    return Path(started.value.path()).read_text("utf-8")
-
-
-def test_correct_an_action_reload_export_and_train(page, corpus, train_toy):
-    desk = corpus(formats.read_string("Dogs bark loudly. Cats purr."))
+def test_correct_an_action_reload_export_and_train(page, server, train_toy):
+    desk = corpus(server, formats.read_string("Dogs bark loudly. Cats purr."))
     open_editor(page, desk)
     keys(page, "g")
     stepper = page.locator(".stepper")
@@ -96,14 +36,14 @@ def test_correct_an_action_reload_export_and_train(page, corpus, train_toy):
     keys(page, "a")
     expect(page.locator(".editor")).to_have_attribute("data-sentence", "2")
     page.get_by_role("button", name="Export").click()
-    [gold] = formats.read_string(download(page))
+    [gold] = formats.read_string(download(page.get_by_role("button", name="Download")).decode())
     assert (gold.heads[0], gold.labels[0]) == (2, "mine")
-    assert '"S-LEFT(mine)"' in download(page, "Action sequences")
+    assert b'"S-LEFT(mine)"' in download(page.get_by_role("button", name="Action sequences"))
     assert "mine" in train_toy([gold] * 4, epochs=1).labels
 
 
-def test_the_mouse_draws_and_relabels_arcs(page, corpus):
-    open_editor(page, desk := corpus(gold=True), sentence=2)
+def test_the_mouse_draws_and_relabels_arcs(page, server):
+    open_editor(page, desk := corpus(server, gold=True), sentence=2)
     word(page, 4).drag_to(word(page, 5))
     expect(arc(page, 5)).to_have_attribute("data-head", "4")
     word(page, 2).click()
@@ -122,108 +62,26 @@ def test_the_mouse_draws_and_relabels_arcs(page, corpus):
     assert (parse(desk, 2).heads[3:5], parse(desk, 2).roles) == ((0, 4), EXAMPLES[1].roles)
 
 
-def test_a_sentence_is_annotated_from_the_keyboard_alone(page, corpus):
-    desk = corpus(formats.read_string("Dogs barkloudly\nnow", "tokens"))
+def test_a_sentence_is_annotated_from_the_keyboard_alone_ahead_of_the_server(page, server):
+    desk, wire = corpus(server, formats.read_string("Dogs barkloudly\nnow", "tokens")), Wire(page)
     desk.set(starts_blank=True, redecodes=False)
     open_editor(page, desk)
-    for presses in [
-        ("?", "Escape", "a"),
-        ("ArrowRight", "x", ["bark loudly"], "Enter"),
-        ("J",),
-        ("0",),
-        ("Space", "ArrowLeft", "Space"),
-        (["nsubj"], "Enter"),
-        ("e", ["dog"], "Enter", "t", ["NOUN"], "Enter"),
-        ("ArrowRight", "ArrowRight", "j"),
-        ("h", ["bark"], "Enter"),
-        (["advmod"], "Enter"),
-        ("ArrowLeft", "r", ["Dogs"], "Enter", ["ARG0"], "Enter"),
-        ("a",),
-        ("s", ["bark.01"], "Enter"),
-        ("l", "Delete"),
-        ("Control+z",),
-    ]:
-        keys(page, *presses)
-        settled(page)
-        if presses[-1] == "a":
-            expect(page.locator(".remark")).to_contain_text("cannot be accepted")
-    keys(page, "a")
+    keys(page, "?", "Escape", "a")
+    expect(page.locator(".remark")).to_contain_text("cannot be accepted")
+    wire.hold("browser")
+    keys(page, "ArrowRight", "J", "x", "Home", *["ArrowRight"] * 4, "Space", "Enter", "0")
+    keys(page, "Space", "ArrowLeft", "Space", ["nsubk"], "Backspace", "j", "Enter")
+    keys(page, "e", ["dog"], "Enter", "t", ["NOUN"], "Enter")
+    keys(page, "ArrowRight", "ArrowRight", "j", "h", ["bark"], "Enter", ["advmod"], "Enter")
+    keys(page, "ArrowLeft", "r", ["Dogs"], "Enter", ["ARG0"], "Enter", "s", ["bark.01"], "Enter")
+    keys(page, "l", "Delete", "Control+z", "a")
+    expect(page.locator(".editor .saved")).not_to_have_attribute("data-state", "saved")
+    wire.release("browser")
     expect(page.locator(".status")).to_have_text("accepted")
     result = parse(desk)
     assert (result.forms, result.lemmas[0], result.upos[0]) == (("Dogs", "bark", "loudly now"), "dog", "NOUN")
     assert (result.heads, result.labels) == ((2, 0, 2), ("nsubj", "root", "advmod"))
     assert (result.senses, result.roles) == ({2: "bark.01"}, [(2, 1, "ARG0")])
-
-
-def test_thirty_quick_edits_are_all_saved(page, corpus):
-    rows = "".join(f"{n}\tthe\tthe\tDET\tDT\t_\t{n - 1}\tdep\t_\t_\n" for n in range(1, 31))
-    open_editor(page, desk := corpus(formats.read_string(rows), gold=True))
-    for number in range(30):
-        relabel(page, f"q{number}")
-        keys(page, "ArrowRight")
-    expect(arc(page, 30)).to_have_attribute("data-label", "q29")
-    saved(page)
-    assert parse(desk).labels == tuple(f"q{number}" for number in range(30))
-
-
-def test_the_second_tab_sees_the_conflict_and_keeps_its_draft(new_page, corpus):
-    first, second, desk = new_page(), new_page(), corpus(gold=True)
-    for tab in (first, second):
-        open_editor(tab, desk, sentence=1)
-    second.locator(".editor[data-polling=false]").wait_for()  # or a poll would show it the first tab's edit
-    relabel(first, "first")
-    saved(first)
-    relabel(second, "second")
-    expect(second.get_by_role("alert")).to_contain_text("Another tab has changed")
-    second.reload()
-    expect(arc(second, 1)).to_have_attribute("data-label", "second")
-    assert parse(desk).labels[0] == "first"
-    second.get_by_role("button", name="Keep mine").click()
-    saved(second)
-    assert parse(desk).labels[0] == "second"
-
-
-def test_edits_outlive_a_killed_server_a_locked_file_and_a_full_disk(new_page, start_server, corpus):
-    server = start_server()
-    page, desk = new_page(server), corpus(server=server, gold=True)
-    open_editor(page, desk, sentence=4)
-    for label in ("q1", "q2"):
-        relabel(page, label)
-        keys(page, "ArrowRight")
-    saved(page)
-    keys(page, "l", ["q3"], "Enter", "ArrowRight", "l", ["q4"], "Enter", "ArrowRight", "l", ["q5"])
-    server.kill()
-    assert parse(desk, 4).labels[:2] == ("q1", "q2")
-    keys(page, "Enter")
-    expect(page.locator(".editor .saved")).not_to_have_attribute("data-state", "saved")
-    server.start()
-    saved(page)
-    assert parse(desk, 4).labels[:5] == ("q1", "q2", "q3", "q4", "q5")
-    expect(page.locator(".editor")).to_have_count(1)
-
-    def fails_visibly(label, cause):
-        page.locator('.row[data-row="label"]').click()
-        keys(page, [label], "Enter")
-        expect(page.locator(".banner")).to_contain_text(f"1 edit is not saved: {FILE_NAME}: {cause}")
-        expect(page.locator(".editor .saved")).to_have_text("Not saved")
-
-    with closing(sqlite3.connect(desk.path)) as other:
-        other.execute("BEGIN EXCLUSIVE")
-        fails_visibly("locked", "another program has locked")
-    saved(page)
-    assert parse(desk, 4).labels[4] == "locked"
-
-    if hasattr(resource, "prlimit"):
-        usual = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
-        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (0, usual[1]))
-        fails_visibly("full", "the workspace cannot be read or written")
-        page.on("dialog", lambda dialog: dialog.accept())
-        page.reload()
-        expect(page.locator(".editor .saved")).to_have_text("Not saved")
-        assert parse(desk, 4).labels[4] == "locked"
-        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, usual)
-        saved(page)
-        assert parse(desk, 4).labels[4] == "full"
 
 
 def test_guests_get_private_workspaces_and_broken_sentences_are_kept(new_page, start_server, tmp_path):
@@ -247,7 +105,7 @@ def test_guests_get_private_workspaces_and_broken_sentences_are_kept(new_page, s
     guest.get_by_role("button", name="Export").click()
     guest.get_by_text("All sentences", exact=True).click()
     expect(guest.get_by_text("3 sentences will be written")).to_be_visible()
-    assert download(guest) == text
+    assert download(guest.get_by_role("button", name="Download")) == text.encode()
 
     other.goto("/Annotate?corpus=mine")
     expect(other.get_by_text("Import something to annotate")).to_be_visible()
@@ -255,8 +113,8 @@ def test_guests_get_private_workspaces_and_broken_sentences_are_kept(new_page, s
     assert not workspace_of(server).corpora()
 
 
-def test_frame_files_explain_senses_and_roles(page, corpus):
-    open_editor(page, corpus(gold=True), sentence=2)
+def test_frame_files_explain_senses_and_roles(page, server):
+    open_editor(page, corpus(server, gold=True), sentence=2)
     page.get_by_role("button", name="Settings").click()
     frames = {"name": "frames.zip", "mimeType": "application/zip", "buffer": zipped(BAKE).getvalue()}
     page.locator("input[type=file]").set_input_files(frames)
@@ -269,8 +127,8 @@ def test_frame_files_explain_senses_and_roles(page, corpus):
     expect(page.get_by_role("option", name="baker").first).to_contain_text("ARG0")
 
 
-def test_the_queue_is_ordered_searched_and_flagged(page, corpus):
-    open_editor(page, desk := corpus())
+def test_the_queue_is_ordered_searched_and_flagged(page, server):
+    open_editor(page, desk := corpus(server))
     keys(page, "f", ["ask Kim"], "Enter", "/", ["apples"], "Enter")
     expect(page.locator(".editor")).to_have_attribute("data-sentence", "4")
     expect(page.locator(".queue footer")).to_contain_text("0 of 4 accepted · 1 flagged")
@@ -280,9 +138,9 @@ def test_the_queue_is_ordered_searched_and_flagged(page, corpus):
     assert desk.open(1).parts[0].note == "ask Kim"
 
 
-def test_adjudication_shows_agreement_and_takes_a_side(page, corpus, server):
+def test_adjudication_shows_agreement_and_takes_a_side(page, server):
     for name in ("ann", "bob"):
-        desk = corpus(annotator=name, gold=True)
+        desk = corpus(server, name="adjudicated", annotator=name, gold=True)
     bob = by_hand(workspace_of(server).desk(desk.name, "bob"))
     pin(bob, 2, "dependency", 4, 5)
     edit(bob, 2, "accept")

@@ -1,21 +1,18 @@
 """The editor component. The browser sends one request at a time, and sends it again until it is answered."""
 
 import json
-import logging
 import time
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
 
 from synsem.annotation import Assistant, Draft
-from synsem.annotation.database import StorageError
 from synsem.annotation.desk import Desk, Entry
 from synsem.annotation.draft import facts
-from synsem.annotation.queue import FILTERS, UNSCORED, Queue
+from synsem.annotation.queue import FILTERS, UNSCORED
 from synsem.annotation.rolesets import Rolesets
 from synsem.annotation.session import Seen
 from synsem.drawing import assets
@@ -24,9 +21,10 @@ from synsem.errors import InputError
 from synsem.formats import Broken
 from synsem.transitions import Trace
 from synsem.ui import components
-from synsem.ui.annotate import place, resources
+from synsem.ui.annotate import resources
 from synsem.ui.annotate.picture import picture, stepper_frames
 from synsem.ui.annotate.place import Place
+from synsem.ui.annotate.requests import Data, carry_out
 from synsem.ui.annotate.resources import Helpers
 from synsem.ui.text import message
 
@@ -34,26 +32,10 @@ KEY = "annotate-editor"
 ROWS_BEFORE, ROWS_AFTER = 10, 40  # of the queue
 LONGEST_SCORED = 200  # words; a longer sentence's labels are ranked by frequency alone
 WEB = Path(__file__).with_name("web")
-SCRIPTS = (
-    "outbox",
-    "picker",
-    "canvas",
-    "edits",
-    "selection",
-    "inspector",
-    "queue",
-    "toolbar",
-    "keys",
-    "editor",
-)
 SOURCES = {
-    "js": "\n".join(
-        [assets.stepper_script(), *((WEB / f"{name}.js").read_text("utf-8") for name in SCRIPTS)]
-    ),
-    "css": assets.stepper_style() + "".join(path.read_text("utf-8") for path in sorted(WEB.glob("*.css"))),
+    kind: "\n".join([shared, *(path.read_text("utf-8") for path in sorted(WEB.glob(f"*.{kind}")))])
+    for kind, shared in (("js", assets.stepper_script()), ("css", assets.stepper_style()))
 }
-
-Data = dict[str, Any]
 
 
 def show_editor(desk: Desk) -> None:
@@ -71,8 +53,11 @@ def _editor(desk: Desk, page_run: float) -> None:
         helpers, here = resources.helpers(desk, may_start_loading=bool(request)), Place.from_url(desk)
         if request and (request["id"], request["attempt"]) != (answer.get("id"), answer.get("attempt")):
             if request["id"] != answer.get("id") or answer.get("retry"):
-                here, answer = _answer(request, here, helpers)
+                here, answer = carry_out(request, here, helpers)
+                here.to_url()  # first, so that a run that is cut short records no move that it did not make
             answer = state["annotate-answer"] = answer | {"id": request["id"], "attempt": request["attempt"]}
+            if here.queue.desk != desk:
+                st.rerun()
             helpers = resources.helpers(desk) if request["kind"] == "settings" else helpers
         data["view"] = _view(here, helpers)
     except InputError as error:  # the editor stays as it is, with its unsaved edits
@@ -86,76 +71,6 @@ def _editor(desk: Desk, page_run: float) -> None:
     )
 
 
-def _answer(request: Data, here: Place, helpers: Helpers) -> tuple[Place, Data]:
-    try:
-        if "seen" in request:
-            return _edit(request, here)
-        return _move(request, here, helpers), {}
-    except StorageError as error:
-        return here, {"retry": True, "failure": message(error)}
-    except InputError as error:
-        return here, {"refusal": error.cause}
-    except Exception:  # unanswered, it would be sent for ever, and hold up the edits behind it
-        logging.getLogger(__name__).exception("could not carry out %s", request.get("kind"))
-        return here, {"refusal": "synsem went wrong, and the server's log says where"}
-
-
-def _edit(request: Data, here: Place) -> tuple[Place, Data]:
-    """An edit names its own corpus, annotator and sentence, whatever the page has moved on to."""
-    desk = place.workspace().desk(str(request["corpus"]), str(request["annotator"]))
-    helpers = resources.helpers(desk)
-    seen = Seen(*map(int, request["seen"]))
-    if helpers.is_loading and helpers.session.needs_model(seen, request["kind"]):
-        return here, {"retry": True}
-    entry, part, released = helpers.session.apply(seen, request, str(request["id"]))
-    answer = {"revision": entry.revision, "released": released, "conflict": not entry.is_current}
-    if desk != here.queue.desk:
-        return here, answer
-    here = replace(here, number=entry.number, part=part, draft=None if entry.is_current else entry.revision)
-    return _step(here, forwards=True) if request["kind"] == "accept" and entry.is_current else here, answer
-
-
-def _move(request: Data, here: Place, helpers: Helpers) -> Place:
-    queue, assistant = here.queue, helpers.session.editor.assistant
-    match request:
-        case {"kind": "next" | "previous"}:
-            return _step(here, forwards=request["kind"] == "next")
-        case {"kind": "go", "number": int(number)} if 1 <= number <= queue.desk.size():
-            return replace(here, number=queue.desk.holder(number), part=0, draft=None)
-        case {"kind": "queue", "show": str(show), "search": str(search), "leastSure": bool(least_sure)}:
-            queue = Queue(queue.desk, show if show in FILTERS else "all", search.strip(), least_sure)
-            if least_sure and not here.queue.least_sure_first and not queue.unscored(helpers.model):
-                return _first(replace(here, queue=queue))
-            return replace(here, queue=queue)
-        case {"kind": "first"}:
-            return _first(here)
-        case {"kind": "view", "actions": bool(actions), "step": int(step)}:
-            st.session_state["annotate-step"] = step
-            return replace(here, shows_actions=actions)
-        case {"kind": "settings", "redecodes": bool(redecodes)}:
-            queue.desk.set(redecodes=redecodes)
-        case {"kind": "poll"} if assistant and queue.least_sure_first and queue.unscored(helpers.model):
-            queue.score_some(assistant, helpers.model)
-    return here
-
-
-def _first(here: Place) -> Place:
-    rows = here.queue.after(0)
-    return replace(here, number=rows[0].number, part=0, draft=None) if rows else here
-
-
-def _step(here: Place, forwards: bool) -> Place:
-    """To the next part of a split sentence, or else along the queue. At its end, stay."""
-    queue, part = here.queue, here.part + (1 if forwards else -1)
-    if 0 <= part < len(queue.desk.open(here.number, here.draft).parts):
-        return replace(here, part=part)
-    rows = queue.after(here.number) if forwards else queue.before(here.number)
-    if not rows:
-        return here
-    last_part = max(len(queue.desk.open(rows[0].number).parts) - 1, 0)
-    return replace(here, number=rows[0].number, part=0 if forwards else last_part, draft=None)
-
-
 def _view(here: Place, helpers: Helpers) -> Data:
     session, desk = helpers.session, here.queue.desk
     entry = session.open(here.number)
@@ -166,6 +81,7 @@ def _view(here: Place, helpers: Helpers) -> Data:
     here = replace(here, part=part, draft=None if entry.is_current else entry.revision)
     here.to_url()
     view: Data = {
+        "address": here.parameters(),
         "corpus": desk.name,
         "annotator": desk.annotator,
         "layers": sorted(desk.scheme.layers),

@@ -54,19 +54,22 @@ class Place:
         part = max(url.number("part", 1) - 1, 0)
         return cls(queue, number if draft else desk.holder(number), part, draft, get("view") == "actions")
 
-    def to_url(self) -> None:
+    def parameters(self) -> dict[str, object]:
         queue = self.queue
-        url.update(
-            corpus=queue.desk.name,
-            annotator=queue.desk.annotator if queue.desk.annotator != DEFAULT_ANNOTATOR else None,
-            sentence=self.number,
-            part=self.part + 1 if self.part else None,
-            draft=self.draft,
-            show=queue.show if queue.show != "all" else None,
-            search=queue.search or None,
-            order=LEAST_SURE if queue.least_sure_first else None,
-            view="actions" if self.shows_actions else None,
-        )
+        return {
+            "corpus": queue.desk.name,
+            "annotator": queue.desk.annotator if queue.desk.annotator != DEFAULT_ANNOTATOR else None,
+            "sentence": self.number,
+            "part": self.part + 1 if self.part else None,
+            "draft": self.draft,
+            "show": queue.show if queue.show != "all" else None,
+            "search": queue.search or None,
+            "order": LEAST_SURE if queue.least_sure_first else None,
+            "view": "actions" if self.shows_actions else None,
+        }
+
+    def to_url(self) -> None:
+        url.update(**self.parameters())
 
 
 def _resume(queue: Queue) -> int:

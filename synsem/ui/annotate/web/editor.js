@@ -18,18 +18,18 @@ function mountEditor(parent, sendToServer) {
   ];
   const bottom = h(".bottom", {}, wordBox, pinBox);
   const footer = h(".footer", {}, line, legend());
-  // `word` and `row` are the selection; `from` is where an arc that is being drawn starts.
   const editor = {
     element,
     view: null,
-    word: 1,
+    word: 1, // with `row`, the selection
     row: "head",
     layer: "syntax",
-    from: null,
+    from: null, // where an arc that is being drawn starts
+    news: 0, // counts the pictures that held more than the person's own change
+    refusals: [],
     savedMark: h("span.saved"),
   };
   let [stepper, changed, polling, awaitsScores] = [null, [], null, false];
-  let refused = null; // stays on the screen through the edits that were already waiting behind it
 
   sheet.append(heading);
   const canvas = mountCanvas(sheet, editor);
@@ -37,19 +37,39 @@ function mountEditor(parent, sendToServer) {
   element.append(bar, alert, sheet, actions, footer, bottom, help);
   parent.append(element);
   const outbox = openOutbox(sendToServer, showState);
-  editor.picker = mountPicker(element);
-  editor.queue = mountQueue(bottom, editor);
+  const typeAhead = openTypeAhead(editor, outbox, showState);
+  const isIdle = () => !outbox.waiting.length;
+  const poll = () => isIdle() && editor.post({ kind: "poll" });
 
   Object.assign(editor, selectionMethods(editor, canvas, select), {
-    post: outbox.post,
+    typeAhead,
+    picker: mountPicker(element),
+    queue: mountQueue(bottom, editor),
+    post: (request) => outbox.post({ ...request, changesOnly: changesOnly(request, editor.view ?? {}) }),
 
     /** An edit names the sentence that it was made on, even if a picker has stayed open since. */
     send(edit, view = editor.view) {
       const isStillShown =
         sentenceKey(view) === sentenceKey(editor.view) &&
-        view.seen[SEEN.words] === editor.view.seen?.[SEEN.words];
+        view.seen?.[SEEN.words] === editor.view.seen?.[SEEN.words];
       const { corpus, annotator, seen } = isStillShown ? editor.view : view;
-      if (seen) outbox.post({ ...edit, corpus, annotator, seen });
+      if (seen) editor.post({ ...edit, corpus, annotator, seen });
+    },
+
+    say(kind, text) {
+      editor.message = [kind, text];
+      showState();
+    },
+
+    dismiss() {
+      editor.refusals = [];
+      editor.cancelArc();
+      showState();
+    },
+
+    discard() {
+      typeAhead.held.length = 0;
+      outbox.discard();
     },
 
     showHelp(isOpen) {
@@ -63,13 +83,9 @@ function mountEditor(parent, sendToServer) {
     if (view.words) {
       editor.word = Math.min(word, view.words.length);
       const keys = rowsOf(editor, editor.word).map((each) => each.key);
-      const isAwaited = !outbox.isIdle && row.startsWith("role");
-      editor.row =
-        keys.includes(row) || isAwaited
-          ? row
-          : keys.includes("sense") && editor.layer === "roles"
-            ? "sense"
-            : keys[0];
+      const isAwaited = !isIdle() && row.startsWith("role");
+      const usual = keys.includes("sense") && editor.layer === "roles" ? "sense" : keys[0];
+      editor.row = keys.includes(row) || isAwaited ? row : usual;
       if (!(editor.row in CELLS)) editor.layer = ["head", "label"].includes(editor.row) ? "syntax" : "roles";
       sessionStorage.setItem(SELECTION_KEY, JSON.stringify([sentenceKey(view), editor.word]));
       canvas.select(editor.word, editor.row !== "sense" && editor.currentRow()?.fact);
@@ -85,10 +101,13 @@ function mountEditor(parent, sendToServer) {
   }
 
   function showState() {
-    fill(alert, banner(editor, outbox));
-    element.dataset.idle = outbox.isIdle;
+    const heldKeys = typeAhead.held.length;
+    const notice = h("", {}, banner(editor, outbox, heldKeys));
+    if (notice.textContent !== alert.textContent) fill(alert, [...notice.childNodes]);
+    element.dataset.idle = isIdle() && !heldKeys;
+    element.toggleAttribute("data-holding", heldKeys > 0);
     if (!editor.view) return;
-    showSaved(editor.savedMark, outbox, editor.view);
+    showSaved(editor, outbox, heldKeys);
     const [kind, text] = remark(editor);
     [line.dataset.kind, line.textContent, line.title] = [kind, text, text];
   }
@@ -102,7 +121,7 @@ function mountEditor(parent, sendToServer) {
       onSettle() {
         const { frames, step } = stepper;
         if (!frames.choices[step] && step < frames.steps.length - 1)
-          outbox.post({ kind: "view", actions: true, step });
+          editor.post({ kind: "view", actions: true, step, forChoices: true });
       },
     });
     stepper.show(frames, step ?? stepper.step);
@@ -110,120 +129,101 @@ function mountEditor(parent, sendToServer) {
   }
 
   function show({ view, answer, failure, pageRun }) {
-    const [request, before] = [outbox.receive(answer, failure), editor.view];
-    clearTimeout(polling);
+    const request = outbox.receive(answer, failure, editor.view);
+    const refusal = request && refusalOf(request, answer, editor.view);
+    if (refusal) editor.refusals.push(refusal);
     // Streamlit finds its way back to a restarted server only if its last run was a fragment's: so make one.
     if (request) editor.pageRun = pageRun;
-    const isBusy =
-      editor.pageRun !== pageRun || !view || view.loading || (view.queue.unscored > 0 && view.hasModel);
-    if (isBusy)
-      polling = setTimeout(
-        () => outbox.isIdle && outbox.post({ kind: "poll" }),
-        view?.queue.unscored ? 0 : POLL_MS,
-      );
-    if (!view) return showState();
+    // A request that was sent again before its answer came is run with the address that the page had then.
+    const isStale = view && editor.view && request?.kind !== "poll" && !isAtAddress(view.address);
+    const isBusy = !view || isStale || editor.pageRun !== pageRun || view.loading;
+    const isScoring = view?.hasModel && view.queue.unscored > 0;
+    clearTimeout(polling);
+    if (isBusy || isScoring) polling = setTimeout(poll, isStale || isScoring ? 0 : POLL_MS);
+    element.dataset.polling = Boolean(isBusy || isScoring);
+    if (!view || isStale) return showState();
+    showView(view, request, refusal ? {} : answer);
+    typeAhead.release();
+  }
 
-    editor.view = view;
+  function showView(view, request, answer) {
+    const before = editor.view;
     const hasMoved = !before || sentenceKey(before) !== sentenceKey(view);
+    editor.view = view;
     if (hasMoved) {
       const [sentence, word] = JSON.parse(sessionStorage.getItem(SELECTION_KEY) ?? "[]");
-      Object.assign(editor, {
-        word: sentence === sentenceKey(view) ? word : 1,
-        from: null,
-        message: null,
-        newRole: null,
-      });
-      changed = [];
-    } else if (request?.seen) {
-      changed = changedFacts(before, view);
+      const isSame = sentence === sentenceKey(view);
+      Object.assign(editor, { word: isSame ? word : 1, from: null, message: null, newRole: null });
     }
+    const isOtherDesk = before?.corpus !== view.corpus || before?.annotator !== view.annotator;
+    if (isOtherDesk && typeAhead.held.splice(0).length)
+      editor.refusals.push("Not done: the last keys, which were meant for the sentence that you left.");
+    const differing = hasMoved ? [] : changedFacts(before, view);
+    if (hasMoved || differing.some(isByModel)) editor.news++;
+    if (hasMoved || request?.seen) changed = before?.words?.length === view.words?.length ? differing : [];
     if (request && request.kind !== "poll") {
-      editor.message = refused ?? messageOn(request, answer, changed, hasMoved);
-      if (answer.refusal) refused = editor.message;
-    }
-    if (outbox.isIdle) refused = null;
-    // Once every sentence is scored, go to the least sure, unless the annotator has started on something else.
-    if (request && request.kind !== "poll")
+      editor.message = messageOn(request, answer, changed, hasMoved);
       awaitsScores = request.kind === "queue" && view.queue.unscored > 0;
-    if (awaitsScores && !view.queue.unscored && outbox.isIdle) outbox.post({ kind: "first" });
+    }
+    // Once every sentence is scored, go to the least sure, unless the annotator has started on something else.
+    if (awaitsScores && !view.queue.unscored && isIdle()) editor.post({ kind: "first" });
 
     Object.assign(element.dataset, {
       sentence: view.number,
       revision: view.seen?.[SEEN.revision] ?? "",
       loading: view.loading,
-      polling: Boolean(isBusy),
     });
-    [sheet.hidden, bottom.hidden, actions.hidden] = [
-      Boolean(view.frames),
-      Boolean(view.frames),
-      !view.frames,
-    ];
+    sheet.hidden = bottom.hidden = Boolean(view.frames);
+    actions.hidden = !view.frames;
     [broken.hidden, heading.hidden] = [!view.broken, Boolean(view.broken)];
     fill(broken, view.broken ? brokenPanel(view.broken) : []);
     fill(heading, h("bdi", { title: view.text }, view.text), h("span.aside", { title: view.id }, view.id));
     canvas.show(view.svg ?? "", changed);
-    showActions(
-      view,
-      hasMoved ? 0 : request?.kind === "action" && !answer.refusal ? request.step + 1 : undefined,
-    );
-    editor.queue.show(view, outbox.isIdle);
+    const isChosen = request?.kind === "action" && answer.revision !== undefined;
+    showActions(view, hasMoved ? 0 : isChosen ? request.step + 1 : undefined);
+    editor.queue.show(view, isIdle());
     select(editor.word);
     if (hasMoved) canvas.reveal(editor.word);
-    if (request?.seen && outbox.isIdle) {
+    if (!outbox.unsaved) {
       if (!editor.picker.isOpen() && !hasMoved) editor.afterEdit?.();
       editor.afterEdit = null;
     }
   }
 
-  const onKey = (event) => handleKey(editor, event);
-  document.addEventListener("keydown", onKey, true);
+  const listening = new AbortController();
+  const { signal } = listening;
+  document.addEventListener("keydown", (event) => handleKey(editor, event), { capture: true, signal });
+  // This stays when the editor goes, for as long as the tab holds edits.
+  window.onbeforeunload = (event) => {
+    if (storedEdits().length || typeAhead.held.length) event.preventDefault();
+  };
 
   function destroy() {
-    document.removeEventListener("keydown", onKey, true);
+    listening.abort();
     clearTimeout(polling);
+    typeAhead.held.length = 0;
     for (const part of [outbox, canvas, stepper]) part?.destroy();
     element.remove();
   }
 
-  return { show, destroy };
+  return { show: afterAnyPress(element, show, signal), destroy };
 }
 
 function sentenceKey({ corpus, annotator, number, part }) {
   return JSON.stringify([corpus, annotator, number, part]);
 }
 
+function isAtAddress(parameters) {
+  const address = new URLSearchParams(location.search);
+  return Object.entries(parameters).every(([name, value]) => address.get(name) === (value && `${value}`));
+}
+
+function isByModel({ origin, label }) {
+  return origin === "model" && label !== BLANK;
+}
+
 function changedFacts(before, after) {
-  if (before.words?.length !== after.words?.length) return [];
   const key = ({ kind, head, dependent, label }) => `${kind} ${head} ${dependent} ${label}`;
-  const old = new Set(before.facts.map(key));
-  return after.facts.filter((fact) => !old.has(key(fact)));
-}
-
-function messageOn(request, { refusal, released = [], conflict }, changed, hasMoved) {
-  if (refusal) return ["wrong", `Not done: ${refusal}.`];
-  if (["accept", "next"].includes(request.kind) && !hasMoved && !conflict)
-    return ["notice", "That was the last sentence in the queue."];
-  const followed = ["pin", "action"].includes(request.kind)
-    ? changed.filter((fact) => fact.origin === "model").length
-    : 0;
-  const parts = [
-    released.length > 0 &&
-      `Released ${released.slice(0, 3).join(", ")}${released.length > 3 ? ` and ${released.length - 3} more` : ""}.`,
-    followed > 0 && `The model changed ${followed} more.`,
-  ].filter(Boolean);
-  return parts.length ? ["notice", parts.join(" ")] : null;
-}
-
-// Streamlit calls this again whenever the data or the theme changes. After a restart of the server it loads
-// the script anew too, so the editor is kept on its element: a second one would make every edit twice.
-export default function (component) {
-  const { parentElement } = component;
-  const link = (parentElement.synsemLink ??= {});
-  link.component = component;
-  link.editor ??= mountEditor(parentElement, (request) => link.component.setStateValue("request", request));
-  link.editor.show(JSON.parse(component.data[0]));
-  return () => {
-    link.editor?.destroy();
-    link.editor = null;
-  };
+  const old = new Set(before.facts?.map(key));
+  return after.facts?.filter((fact) => !old.has(key(fact))) ?? [];
 }

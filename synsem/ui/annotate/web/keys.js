@@ -59,7 +59,7 @@ const COMMAND_GROUPS = {
     joinSentences: [["J"], "Join the next sentence to this", onSentence("join sentences")],
   },
   Sentence: {
-    accept: [["a"], "Accept, and go on", onSentence("accept")],
+    accept: [["a"], "Accept, and go on", accept],
     flag: [["f"], "Flag with a note", flag],
     undo: [["u", "Ctrl+z"], "Undo", onSentence("undo")],
     redo: [["U", "Ctrl+Z", "Ctrl+y"], "Redo", onSentence("redo")],
@@ -115,6 +115,14 @@ function releasePin(editor) {
     ask(editor, "Release a pin", "", (pin) => editor.send({ kind: "unpin", pin }, view), { items });
 }
 
+/** Only what was on the screen becomes gold, so a double click does not accept the next sentence too. */
+function accept(editor) {
+  editor.typeAhead.inTurn("accept", () => {
+    if (!editor.typeAhead.isBlind()) editor.send({ kind: "accept" });
+    else editor.say("notice", "Not accepted: this was not on the screen yet. Look at it, and accept it then.");
+  });
+}
+
 function flag(editor) {
   const { view } = editor;
   const remove = view.status === "flagged" && [
@@ -152,11 +160,12 @@ function handleKey(editor, event) {
   const key = (event.ctrlKey || event.metaKey ? "Ctrl+" : "") + event.key;
   if ([" ", "Enter"].includes(key) && event.composedPath()[0].matches("button, a, summary")) return;
   const name = Object.keys(COMMANDS).find((name) => COMMANDS[name][0].includes(key));
-  if (key === "Escape") editor.cancelArc();
-  if (!name || !isAvailable(editor, name)) return;
+  const isHeld = editor.typeAhead.holds(event, name);
+  if (!isHeld && key === "Escape") editor.dismiss();
+  if (!isHeld && !(name && isAvailable(editor, name))) return;
   event.preventDefault();
   event.stopPropagation(); // R is also Streamlit's key
-  if (!event.repeat || name in COMMAND_GROUPS.Move) runCommand(editor, name);
+  if (!isHeld && (!event.repeat || name in COMMAND_GROUPS.Move)) runCommand(editor, name);
 }
 
 function helpView(editor) {

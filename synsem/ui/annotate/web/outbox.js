@@ -5,19 +5,23 @@ const RESEND_MS = 2000;
 const RESEND_WHILE_LOADING_MS = 700;
 const SLOW_AFTER_ATTEMPTS = 3;
 const STORAGE_KEY = "synsem-unsaved-edits";
+const REMINDER_ID = "synsem-reminder";
 const SEEN = { number: 0, revision: 2, words: 3 }; // places in an edit's `seen`
+
+function storedEdits() {
+  return JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "[]");
+}
 
 /** `send(request)` reaches the server; `onChange()` is called whenever `unsaved` or `failure` may differ. */
 function openOutbox(send, onChange) {
-  const waiting = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "[]");
+  const waiting = storedEdits();
   const edits = () => waiting.filter((request) => request.seen);
-  const outbox = { failure: null, post, receive, discard, resend, destroy };
-  let timer,
-    unanswered = 0;
+  const outbox = { waiting, unsaved: waiting.length, failure: null, post, receive, discard, destroy };
+  let timer = setTimeout(resend);
+  let unanswered = 0;
 
   function changed() {
     outbox.unsaved = edits().length;
-    outbox.isIdle = !waiting.length;
     sessionStorage.setItem(STORAGE_KEY, JSON.stringify(edits()));
     onChange();
   }
@@ -41,8 +45,8 @@ function openOutbox(send, onChange) {
     changed();
   }
 
-  /** Returns the request that this answer settles, if any. */
-  function receive(answer, failure) {
+  /** Returns the request that this answer settles, if any. `shown` is the view that is on the screen. */
+  function receive(answer, failure, shown) {
     const request = waiting[0];
     const isOurs = request && answer.id === request.id;
     if (!isOurs || answer.retry) {
@@ -55,16 +59,10 @@ function openOutbox(send, onChange) {
       return null;
     }
     waiting.shift();
-    // Edits that were made before this one was answered follow on from it.
-    for (const later of answer.revision === undefined ? [] : edits()) {
-      const same = (of) => of(later) === of(request);
-      const fields = [
-        (it) => it.corpus,
-        (it) => it.annotator,
-        (it) => it.seen[SEEN.number],
-        (it) => it.seen[SEEN.revision],
-      ];
-      if (fields.every(same)) later.seen = later.seen.with(SEEN.revision, answer.revision);
+    // Edits on the same picture follow on from this one, whether they are waiting or still to be made.
+    for (const later of answer.revision === undefined ? [] : [...waiting, shown]) {
+      if (later?.seen && revisionKey(later) === revisionKey(request))
+        later.seen = later.seen.with(SEEN.revision, answer.revision);
     }
     [outbox.failure, unanswered] = [failure, 0];
     resend();
@@ -75,20 +73,33 @@ function openOutbox(send, onChange) {
   function discard() {
     waiting.length = unanswered = 0;
     outbox.failure = null;
-    post({ kind: "poll" });
-  }
-
-  function warn(event) {
-    if (outbox.unsaved) event.preventDefault();
+    post({ kind: "poll", changesOnly: [] });
   }
 
   function destroy() {
     clearTimeout(timer);
-    removeEventListener("beforeunload", warn);
+    if (outbox.unsaved) document.body.append(reminder(outbox.unsaved));
   }
 
-  addEventListener("beforeunload", warn);
-  Object.assign(outbox, { unsaved: waiting.length, isIdle: !waiting.length });
-  timer = setTimeout(resend);
+  document.getElementById(REMINDER_ID)?.remove();
   return outbox;
+}
+
+function revisionKey({ corpus, annotator, seen }) {
+  return JSON.stringify([corpus, annotator, seen[SEEN.number], seen[SEEN.revision]]);
+}
+
+/** For someone who leaves the editor before the server has answered. The editor's styles have gone with it. */
+function reminder(unsaved) {
+  const style = `position: fixed; z-index: 1000000; bottom: 16px; left: 50%; translate: -50%; padding: 10px 16px;
+    border: 0; border-radius: 8px; background: #c72c3b; color: white; font: 600 15px sans-serif`;
+  return h(
+    "button",
+    { id: REMINDER_ID, role: "alert", style, onclick: (event) => event.target.remove() },
+    `${counted(unsaved, "edit")} may not be saved yet. Go back to correcting in this tab to finish saving.`,
+  );
+}
+
+function counted(number, noun) {
+  return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }

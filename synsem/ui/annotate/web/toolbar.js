@@ -1,4 +1,4 @@
-// The bar above the diagram, and the lines that say what has happened.
+// The bar above the diagram.
 
 const EDITOR_ICONS = {
   undo: "M12.5 8c-2.65 0-5.05.99-6.9 2.6L2 7v9h9l-3.62-3.62A7.95 7.95 0 0 1 12.5 10.5c3.54 0 6.55 2.31 7.6 5.5l2.37-.78C21.08 11.03 17.15 8 12.5 8z",
@@ -86,86 +86,4 @@ function toolbar(editor) {
     button("plain", "flag", "Flag", { disabled: status === "broken" }),
     button("primary", "accept", "Accept", { disabled: status === "broken" || view.problems.length > 0 }),
   ];
-}
-
-/** Whether the work is on disk. It says so only once the server has. */
-function showSaved(mark, outbox, view) {
-  const isFailing = outbox.failure && outbox.unsaved;
-  const state =
-    isFailing || view.conflict
-      ? "failed"
-      : outbox.unsaved
-        ? "saving"
-        : view.seen?.[SEEN.revision]
-          ? "saved"
-          : "untouched";
-  mark.dataset.state = state;
-  mark.textContent = {
-    failed: view.conflict ? "In conflict" : "Not saved",
-    saving: "Saving…",
-    saved: "✓ Saved",
-    untouched: "",
-  }[state];
-}
-
-function banner(editor, outbox) {
-  const link = (text, onclick) => h("button.link", { onclick }, text);
-  if (outbox.failure) {
-    const count = `${outbox.unsaved} edit${outbox.unsaved === 1 ? " is" : "s are"}`;
-    const text = outbox.unsaved ? `${count} not saved: ${outbox.failure}` : outbox.failure;
-    return [
-      h("span", {}, text),
-      h("span.hint", {}, "Trying again…"),
-      link("Reload", () => location.reload()),
-      outbox.unsaved > 0 && link("Discard", outbox.discard),
-    ];
-  }
-  if (!editor.view?.conflict) return [];
-  return [
-    h("span", {}, "Another tab has changed this sentence. This is your own version, kept as a draft."),
-    link("Keep mine", () => editor.send({ kind: "overrule" })),
-    link("Show the other", () => editor.post({ kind: "go", number: editor.view.number })),
-  ];
-}
-
-/** [kind, text] for the line under the diagram: the most pressing thing there is to say. */
-function remark(editor) {
-  const { view, from, message } = editor;
-  if (from !== null) {
-    const [name, end] = [
-      from ? `“${view.words[from - 1].forms}”` : "the root",
-      editor.layer === "roles" ? "argument" : "dependent",
-    ];
-    return ["info", `Choose the ${end} of ${name}: click it, or move there and press Space. Esc cancels.`];
-  }
-  if (message?.[0] === "wrong") return message;
-  if (view.loading && !view.hasModel) return ["info", "Loading the model…"];
-  const problems = view.problems?.join(" · ");
-  if (problems) return ["wrong", [message?.[1], problems].filter(Boolean).join(" ")];
-  if (message) return message;
-  if (view.note) return ["notice", `Note: ${view.note}`];
-  if (view.showsActions && view.underived)
-    return ["notice", "The actions cannot build every arc of this parse. The others are kept."];
-  if (view.remark) return ["notice", view.remark];
-  if (view.showsActions)
-    return ["info", "Step with ← and →, and choose another action: the model finishes the sentence."];
-  return [
-    "info",
-    view.broken
-      ? ""
-      : "Drag from a head to its dependent, or click a label to change it. Press ? for the keys.",
-  ];
-}
-
-function legend() {
-  const entry = (style, text, title) => h(`span.origin.${style}`, { title }, text);
-  return h(
-    ".legend",
-    {},
-    entry("from-imported", "imported"),
-    entry("from-model", "model"),
-    entry("doubtful", "model, unsure"),
-    entry("from-person", "you"),
-    entry("changed", "just changed"),
-  );
 }
