@@ -68,16 +68,13 @@ def lstm_backward(
         c, d_h, d_c = memory[cells[i]], d_hidden[cells[i]], d_memory[cells[i]]
         old, d_old = memory[below[i]], d_memory[below[i]]
         for j in range(size):
-            squashed = tanh(c[j])
-            d_c[j] += d_h[j] * show[j] * (f32(1) - squashed * squashed)
-            show[j] = d_h[j] * squashed * show[j] * (f32(1) - show[j])
-        for j in range(size):
-            d_old[j] += d_c[j] * keep[j]
-            keep[j] = d_c[j] * old[j] * keep[j] * (f32(1) - keep[j])
-        for j in range(size):
-            a, n = admit[j], new[j]
-            admit[j] = d_c[j] * n * a * (f32(1) - a)
-            new[j] = d_c[j] * a * (f32(1) - n * n)
+            a, k, n, s, squashed = admit[j], keep[j], new[j], show[j], tanh(c[j])
+            d = d_c[j] + d_h[j] * s * (f32(1) - squashed * squashed)
+            admit[j] = d * n * a * (f32(1) - a)
+            keep[j] = d * old[j] * k * (f32(1) - k)
+            new[j] = d * a * (f32(1) - n * n)
+            show[j] = d_h[j] * squashed * s * (f32(1) - s)
+            d_old[j] += d * k
 
 
 @vectorised
@@ -127,29 +124,3 @@ def dequantise(products: Array, row_steps: Array, column_steps: Array, bias: Arr
         for j in range(len(row)):
             row[j] = f32(f32(row[j]).view(np.int32)) * step * column_steps[j] + bias[j]
     return result
-
-
-@vectorised
-def to_bfloat16(rows: Array, multiple: int) -> Array:
-    """The upper halves of the floats, rounded, with rows of zeros up to a `multiple`."""
-    halves = np.empty((-(-len(rows) // multiple) * multiple, rows.shape[1]), np.int16)
-    source, target = rows.view(np.int32).reshape(-1), halves.reshape(-1)
-    for j in range(len(source)):
-        target[j] = np.int32(source[j] + np.int32(0x8000)) >> np.int32(16)
-    halves[len(rows) :] = 0
-    return halves
-
-
-@vectorised
-def add_bfloat16(totals: Array, halves: Array) -> None:
-    source, target = halves.reshape(-1), totals.reshape(-1)
-    for j in range(len(target)):
-        target[j] += np.int32(source[j] << 16).view(f32)
-
-
-@vectorised
-def mask_from_bytes(random_bytes: Array, dropped: int) -> Array:
-    mask, kept = np.empty(len(random_bytes), f32), f32(256 / (256 - dropped))
-    for j in range(len(mask)):
-        mask[j] = kept if random_bytes[j] >= dropped else f32(0)
-    return mask

@@ -8,8 +8,9 @@ from torch import Tensor, nn
 
 from synsem.model import arithmetic
 from synsem.model.architecture import Architecture
-from synsem.model.compiled import compiled
-from synsem.model.layers import for_products, product, weight_gradient
+from synsem.model.compiled import compiled, vectorised
+from synsem.model.layers import as_array
+from synsem.model.products import Matrix, weight_gradient
 from synsem.model.stack_lstm import level_bounds
 from synsem.model.vocabulary import Vocabulary
 from synsem.transitions.records import NOTHING
@@ -86,32 +87,52 @@ class _Compose(torch.autograd.Function):
         levels: list[tuple[int, int]],
         training: bool,
     ) -> Tensor:
-        weight = for_products(weight, training)
-        vectors = np.zeros((len(leaves) + len(order) + 1, leaves.shape[1]), np.float32)
-        vectors[: len(leaves)] = leaves.detach().numpy()
+        matrix, term_rows, size = Matrix(weight.T, training), as_array(terms), leaves.shape[1]
+        vectors = np.zeros((len(leaves) + len(order) + 1, size), np.float32)
+        vectors[: len(leaves)] = as_array(leaves)
+        parts[1] %= len(vectors)  # a product cannot count rows from the end
         heads, dependents, kinds, labels = parts
         for start, end in levels:
             pairs = arithmetic.side_by_side(vectors, heads[start:end], vectors, dependents[start:end])
-            products = product(torch.from_numpy(pairs), weight.T).numpy()
-            rest = terms.detach().numpy(), labels[start:end], vectors, order[start:end]
-            arithmetic.compose_rows(products, kinds[start:end], *rest)
-        ctx.saved = vectors, weight, terms.shape, order, parts, levels
+            products = matrix.product(pairs, np.arange(len(pairs))).numpy()
+            arithmetic.compose_rows(
+                products, kinds[start:end], term_rows, labels[start:end], vectors, order[start:end]
+            )
+        ctx.saved = vectors, weight, terms.shape, order, parts, levels, training
         return torch.from_numpy(vectors)
 
     @staticmethod
     def backward(ctx: Any, d_output: Tensor) -> tuple[Tensor | None, ...]:
-        vectors, weight, terms_shape, order, (heads, dependents, kinds, labels), levels = ctx.saved
-        d_vectors, size = d_output.numpy().copy(), vectors.shape[1]
-        d_products = np.zeros((len(order), 3, size), np.float32)
+        vectors, weight, terms_shape, order, (heads, dependents, kinds, labels), levels, training = ctx.saved
+        d_vectors, size, rows = d_output.numpy().copy(), vectors.shape[1], np.arange(len(order))
+        d_products, d_terms = np.zeros((len(order), 3 * size), np.float32), np.zeros(terms_shape, np.float32)
+        to_head, to_dependent = (Matrix(half, training) for half in weight.split(size, 1))
         for start, end in reversed(levels):
-            rows = order[start:end]
-            d_products[np.arange(start, end), kinds[start:end]] = d_vectors[rows] * (1 - vectors[rows] ** 2)
-            d_pairs = product(torch.from_numpy(d_products[start:end]).flatten(1), weight).numpy()
-            arithmetic.add_rows(d_vectors, heads[start:end], d_pairs[:, :size].copy())
-            arithmetic.add_rows(d_vectors, dependents[start:end], d_pairs[:, size:].copy())
-        pairs = torch.from_numpy(arithmetic.side_by_side(vectors, heads, vectors, dependents))
-        d_terms = torch.zeros(terms_shape)
-        arithmetic.add_rows(d_terms.numpy(), labels, d_products.sum(1))
+            at = slice(start, end)
+            _compose_backward(d_products[at], kinds[at], d_terms, labels[at], vectors, d_vectors, order[at])
+            to_head.add_product(d_vectors, heads[at], d_products, rows[at])
+            to_dependent.add_product(d_vectors, dependents[at], d_products, rows[at])
+        pairs = arithmetic.side_by_side(vectors, heads, vectors, dependents)
+        d_weight = weight_gradient(d_products, pairs, rows, training)
         d_leaves = torch.from_numpy(d_vectors[: len(vectors) - len(order) - 1])
-        d_weight = weight_gradient(torch.from_numpy(d_products).flatten(1), pairs, weight)
-        return d_leaves, d_weight, d_terms, None, None, None, None
+        return d_leaves, d_weight, torch.from_numpy(d_terms), None, None, None, None
+
+
+@vectorised
+def _compose_backward(
+    d_products: np.ndarray,
+    kinds: np.ndarray,
+    d_terms: np.ndarray,
+    labels: np.ndarray,
+    items: np.ndarray,
+    d_items: np.ndarray,
+    rows: np.ndarray,
+) -> None:
+    """The gradient of `arithmetic.compose_rows`."""
+    size = items.shape[1]
+    for i in range(len(rows)):
+        d_product, d_term = d_products[i, kinds[i] * size :], d_terms[labels[i]]
+        item, d_item = items[rows[i]], d_items[rows[i]]
+        for j in range(size):
+            d_product[j] = d_item[j] * (np.float32(1) - item[j] * item[j])
+            d_term[j] += d_product[j]

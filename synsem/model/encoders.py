@@ -5,12 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from synsem.model.architecture import Architecture
 from synsem.model.inputs import FEATS, PREDICATE, Chains, Inputs
-from synsem.model.layers import Linear, dropout, dropout_mask
-from synsem.model.stack_lstm import StackLSTM, chain_forest, take_rows
+from synsem.model.layers import Linear, dropout, join_rows, take_rows
+from synsem.model.stack_lstm import StackLSTM, chain_forest
 from synsem.model.transformer import Transformer
 from synsem.model.vocabulary import UNKNOWN, Vocabulary
 
@@ -31,11 +30,10 @@ class Symbols(nn.Module):
         self.weight = nn.Parameter(scale * torch.randn(count, size))
 
     def forward(self, ids: np.ndarray) -> Tensor:
-        if ids.ndim == 1:
-            return take_rows(self.weight, ids)
-        present = ids != UNKNOWN
-        members, starts = torch.from_numpy(ids[present]), torch.from_numpy(Chains(present.sum(1)).starts)
-        return functional.embedding_bag(members, self.weight, starts, mode="sum")
+        return take_rows(*self.rows(ids))
+
+    def rows(self, ids: np.ndarray) -> tuple[Tensor, np.ndarray]:
+        return self.weight, ids if ids.ndim == 1 else np.where(ids == UNKNOWN, -1, ids)
 
 
 class Pretrained(nn.Module):
@@ -62,9 +60,7 @@ class BiLSTM(nn.Module):
     def forward(self, words: Tensor, sentences: Chains) -> Tensor:
         (forest, cells), mirror = chain_forest(sentences.places), sentences.mirrored
         leftwards = self.leftwards(words, forest._replace(pushed=mirror[forest.pushed]))
-        return torch.cat(
-            [take_rows(self.rightwards(words, forest), cells), take_rows(leftwards, cells[mirror])], 1
-        )
+        return join_rows([(self.rightwards(words, forest), cells), (leftwards, cells[mirror])])
 
 
 class PaperEncoder(nn.Module):
@@ -154,7 +150,4 @@ class ContextEncoder(nn.Module):
 
     def _drop(self, words: Tensor, sentences: Chains) -> Tensor:
         """Dropout with one mask for a whole sentence, so that a word cannot ask its neighbours."""
-        if not self.training:
-            return words
-        masks = dropout_mask(len(sentences.lengths), words.shape[1], self.sizes.context_dropout)
-        return words * take_rows(masks, sentences.owners)
+        return dropout(words, self.sizes.context_dropout, self.training, sentences.owners)

@@ -1,91 +1,147 @@
-"""Matrix products and dropout for training, where torch's own are the bottleneck.
+"""Linear layers, dropout and picking rows, where torch's own are the bottleneck of training."""
 
-bfloat16 products are four times as fast as float32 on processors that have them. But torch builds a kernel
-for every new shape, at half a millisecond and half a megabyte each, so rows are padded to a few sizes.
-"""
-
+from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from synsem.model import arithmetic
+from synsem.model.compiled import vectorised
+from synsem.model.products import Matrix, weight_gradient
 
-_CPU = torch.cpu.get_capabilities()
-PRODUCT_TYPE = torch.bfloat16 if _CPU.get("avx512_bf16") or _CPU.get("amx_bf16") else torch.float32
-_TILE, _LONG_TILE = 256, 1024
-
-
-def for_products(weight: Tensor, training: bool) -> Tensor:
-    worth_a_kernel = training and weight.numel() >= 12_000
-    return weight.detach().to(PRODUCT_TYPE if worth_a_kernel else torch.float32)
+Array = np.ndarray
+f32, u32 = np.float32, np.uint32
 
 
-def add_product(target: Tensor, rows: Tensor, matrix: Tensor) -> Tensor:
-    """target += rows @ matrix, at the precision of the matrix."""
-    if matrix.dtype == torch.float32:
-        return target.addmm_(rows, matrix)
-    totals, values = target.numpy(), rows.contiguous().numpy()
-    for start in range(0, len(values), _TILE):
-        tile = values[start : start + _TILE]
-        product = _padded(tile, 16 if len(tile) <= 32 else 32 if len(tile) <= 128 else 64) @ matrix
-        arithmetic.add_bfloat16(totals[start : start + _TILE], product.view(torch.int16).numpy())
-    return target
-
-
-def product(rows: Tensor, matrix: Tensor) -> Tensor:
-    return add_product(torch.zeros(len(rows), matrix.shape[1]), rows, matrix)
-
-
-def weight_gradient(d_outputs: Tensor, inputs: Tensor, like: Tensor) -> Tensor:
-    """d_outputs.T @ inputs, at the precision of `like`."""
-    if like.dtype == torch.float32:
-        return d_outputs.T @ inputs
-    total, pair = torch.zeros(like.shape), (d_outputs.contiguous().numpy(), inputs.contiguous().numpy())
-    for start in range(0, len(inputs), _LONG_TILE):
-        left, right = (_padded(values[start : start + _LONG_TILE], _TILE) for values in pair)
-        arithmetic.add_bfloat16(total.numpy(), (left.T @ right).view(torch.int16).numpy())
-    return total
-
-
-def _padded(rows: Any, multiple: int) -> Tensor:
-    return torch.from_numpy(arithmetic.to_bfloat16(rows, multiple)).view(torch.bfloat16)
+def as_array(values: Tensor) -> Array:
+    return values.detach().contiguous().numpy()
 
 
 class Linear(nn.Linear):
-    def forward(self, input: Tensor) -> Tensor:
+    def forward(self, input: Tensor, rows: Array | None = None) -> Tensor:
+        """Given `rows`, the outputs for input[rows]."""
         if not self.training:
-            return functional.linear(input, self.weight, self.bias)
-        return _Linear.apply(input, self.weight, self.bias)
+            return functional.linear(
+                input if rows is None else take_rows(input, rows), self.weight, self.bias
+            )
+        return _Linear.apply(input, self.weight, self.bias, rows)
 
 
 class _Linear(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, rows: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
-        ctx.saved = rows, weight = rows.detach(), for_products(weight, True)
-        start = torch.zeros(len(weight)) if bias is None else bias.detach()
-        return add_product(
-            start.expand(len(rows), -1).clone(memory_format=torch.contiguous_format), rows, weight.T
-        )
+    def forward(ctx: Any, input: Tensor, weight: Tensor, bias: Tensor | None, picked: Array | None) -> Tensor:
+        source, rows = as_array(input), np.arange(len(input)) if picked is None else picked.astype(np.int64)
+        ctx.saved = source, weight, rows, picked is None
+        return Matrix(weight.T, True).product(source, rows, bias)
 
     @staticmethod
     def backward(ctx: Any, d_outputs: Tensor) -> tuple[Tensor | None, ...]:
-        rows, weight = ctx.saved
-        d_rows = product(d_outputs, weight) if ctx.needs_input_grad[0] else None
-        return (
-            d_rows,
-            weight_gradient(d_outputs, rows, weight),
-            d_outputs.sum(0) if ctx.needs_input_grad[2] else None,
+        (source, weight, rows, is_whole), d_rows, d_input = ctx.saved, as_array(d_outputs), None
+        del ctx.saved  # or it would be kept as long as the loss is
+        if ctx.needs_input_grad[0] and is_whole:
+            d_input = Matrix(weight, True).product(d_rows, rows)
+        elif ctx.needs_input_grad[0]:
+            d_input = torch.zeros(source.shape)
+            Matrix(weight, True).add_product(d_input.numpy(), rows, d_rows, np.arange(len(rows)))
+        d_bias = d_outputs.sum(0) if ctx.needs_input_grad[2] else None
+        return d_input, weight_gradient(d_rows, source, rows, True), d_bias, None
+
+
+def take_rows(table: Tensor, rows: Array) -> Tensor:
+    return join_rows([(table, rows)])
+
+
+def join_rows(parts: Sequence[tuple[Tensor, Array]]) -> Tensor:
+    """Some rows of each table, side by side. Several numbers give a sum, and negative ones add nothing."""
+    tables = list(dict.fromkeys(table for table, _ in parts))  # a table in several parts gets one gradient
+    places, plan, start = {table: place for place, table in enumerate(tables)}, [], 0
+    for table, rows in parts:
+        plan.append(
+            (places[table], np.ascontiguousarray(rows[:, None] if rows.ndim == 1 else rows, np.int64), start)
         )
+        start += table.shape[1]
+    return _JoinRows.apply(plan, start, *tables)
 
 
-def dropout_mask(rows: int, columns: int, rate: float) -> Tensor:
-    """One random byte for each element: ten times as fast as torch's dropout."""
-    bits = torch.empty(rows * columns // 8 + 1, dtype=torch.int64).random_(-(2**63), None)
-    mask = arithmetic.mask_from_bytes(bits.view(torch.uint8).numpy()[: rows * columns], round(256 * rate))
-    return torch.from_numpy(mask).view(rows, columns)
+class _JoinRows(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, plan: list[tuple[int, Array, int]], width: int, *tables: Tensor) -> Tensor:
+        joined = torch.empty(len(plan[0][1]), width)
+        for place, rows, start in plan:
+            _gather(joined.numpy(), start, as_array(tables[place]), rows)
+        ctx.saved = plan, [table.shape for table in tables]
+        return joined
+
+    @staticmethod
+    def backward(ctx: Any, d_joined: Tensor) -> tuple[Tensor | None, ...]:
+        (plan, shapes), d_rows = ctx.saved, as_array(d_joined)
+        d_tables = [torch.zeros(shape) for shape in shapes]
+        for place, rows, start in plan:
+            _scatter(d_rows, start, d_tables[place].numpy(), rows)
+        return None, None, *d_tables
 
 
-def dropout(values: Tensor, rate: float, training: bool) -> Tensor:
-    return values * dropout_mask(len(values), values.shape[1], rate) if training and rate else values
+# Under an `if`, Numba would count references to each row taken, which costs more than copying it.
+@vectorised
+def _gather(joined: Array, start: int, table: Array, rows: Array) -> None:
+    for i in range(len(rows)):
+        piece = joined[i, start : start + table.shape[1]]
+        piece[:] = 0
+        for k in range(rows.shape[1]):
+            row = table[max(rows[i, k], 0)]
+            for j in range(len(row) * (rows[i, k] >= 0)):
+                piece[j] += row[j]
+
+
+@vectorised
+def _scatter(d_joined: Array, start: int, d_table: Array, rows: Array) -> None:
+    for i in range(len(rows)):
+        piece = d_joined[i, start:]
+        for k in range(rows.shape[1]):
+            row = d_table[max(rows[i, k], 0)]
+            for j in range(len(row) * (rows[i, k] >= 0)):
+                row[j] += piece[j]
+
+
+def dropout(values: Tensor, rate: float, training: bool, groups: Array | None = None) -> Tensor:
+    """Given `groups`, rows with the same number share a mask."""
+    if not (training and rate):
+        return values
+    seeds = mask_seeds(len(values))
+    return _Dropout.apply(values, seeds if groups is None else seeds[groups], rate)
+
+
+def mask_seeds(rows: int) -> Array:
+    """A row's mask is a hash of its seed: making it twice is quicker than keeping it."""
+    return torch.randint(2**32, (rows,)).numpy()
+
+
+class _Dropout(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, values: Tensor, seeds: Array, rate: float) -> Tensor:
+        ctx.saved, dropped = (seeds, rate), torch.empty(values.shape)
+        _drop(dropped.numpy(), as_array(values), seeds, rate)
+        return dropped
+
+    @staticmethod
+    def backward(ctx: Any, d_dropped: Tensor) -> tuple[Tensor | None, ...]:
+        return _Dropout.forward(ctx, d_dropped, *ctx.saved), None, None
+
+
+@vectorised
+def _drop(dropped: Array, values: Array, seeds: Array, rate: float) -> None:
+    for i in range(len(values)):
+        row, out, seed = values[i], dropped[i], seeds[i]
+        for j in range(len(row)):
+            out[j] = row[j] * mask(seed, j, rate)
+
+
+@vectorised
+def mask(seed: int, place: int, rate: float) -> np.float32:
+    """Zero for a dropped unit, and for the others what makes up for it."""
+    bits = u32(u32(seed) + u32(place))  # mixed as at the end of MurmurHash3
+    bits = u32(u32(bits ^ bits >> u32(16)) * u32(0x85EBCA6B))
+    bits = u32(u32(bits ^ bits >> u32(13)) * u32(0xC2B2AE35))
+    return f32(1 / (1 - rate)) if bits >= u32(rate * 2**32) else f32(0)

@@ -8,7 +8,8 @@ import torch
 from torch import Tensor, nn
 
 from synsem.model import arithmetic
-from synsem.model.layers import Linear, add_product, dropout, for_products, product, weight_gradient
+from synsem.model.layers import Linear, dropout, take_rows
+from synsem.model.products import Matrix, weight_gradient
 
 
 class Forest(NamedTuple):
@@ -32,10 +33,6 @@ def chain_forest(places: np.ndarray) -> tuple[Forest, np.ndarray]:
     cells[order] = np.arange(1, len(order) + 1)
     below = np.where(places[order] == 0, 0, cells[order - 1])
     return Forest(order, below, level_bounds(places[order])), cells
-
-
-def take_rows(table: Tensor, rows: np.ndarray) -> Tensor:
-    return table.index_select(0, torch.from_numpy(rows.astype(np.int64, copy=False)))
 
 
 class LSTMLayer(nn.Module):
@@ -65,11 +62,10 @@ class StackLSTM(nn.Module):
         if 2 * len(vectors) < len(forest.pushed):  # a few vectors pushed again and again, as actions are
             summaries = self._recur(first, take_rows(first.from_input(vectors), forest.pushed), forest)
         else:
-            summaries = self._recur(first, first.from_input(take_rows(vectors, forest.pushed)), forest)
+            summaries = self._recur(first, first.from_input(vectors, forest.pushed), forest)
         for layer in others:
-            summaries = self._recur(
-                layer, layer.from_input(dropout(summaries[1:], self.dropout, self.training)), forest
-            )
+            dropped = dropout(summaries, self.dropout, self.training)
+            summaries = self._recur(layer, layer.from_input(dropped, np.arange(1, len(dropped))), forest)
         return summaries
 
     def _recur(self, layer: LSTMLayer, gates: Tensor, forest: Forest) -> Tensor:
@@ -84,25 +80,26 @@ class _Recurrence(torch.autograd.Function):
     def forward(
         ctx: Any, gates: Tensor, weight: Tensor, empty: Tensor, forest: Forest, training: bool
     ) -> Tensor:
-        activations, weight = gates.detach().numpy(), for_products(weight, training)  # `gates` is used up
-        hidden, memory = np.empty((2, len(gates) + 1, len(empty)), np.float32)
+        activations, matrix = gates.detach().numpy(), Matrix(weight.T, training)  # `gates` is used up
+        hidden, memory = torch.empty(2, len(gates) + 1, len(empty)).numpy()
         hidden[0], memory[0] = empty.detach().numpy(), 0
-        cells, transposed = np.arange(1, len(hidden)), weight.T.contiguous()
+        rows, cells = np.arange(len(gates)), np.arange(1, len(hidden))
         for start, end in forest.levels:
-            level, below = activations[start:end], forest.below[start:end]
-            add_product(torch.from_numpy(level), torch.from_numpy(hidden[below]), transposed)
-            arithmetic.lstm_forward(level, hidden, memory, below, cells[start:end])
-        ctx.saved = activations, weight, hidden, memory, forest, cells
+            below = forest.below[start:end]
+            matrix.add_product(activations, rows[start:end], hidden, below)
+            arithmetic.lstm_forward(activations[start:end], hidden, memory, below, cells[start:end])
+        ctx.saved = activations, weight, hidden, memory, forest, training
         return torch.from_numpy(hidden)
 
     @staticmethod
     def backward(ctx: Any, d_summaries: Tensor) -> tuple[Tensor | None, ...]:
-        activations, weight, hidden, memory, forest, cells = ctx.saved
+        gates, weight, hidden, memory, forest, training = ctx.saved
+        del ctx.saved
         d_hidden, d_memory = d_summaries.numpy().copy(), np.zeros_like(memory)
+        matrix, rows, cells = Matrix(weight, training), np.arange(len(gates)), np.arange(1, len(hidden))
         for start, end in reversed(forest.levels):
-            level, below = activations[start:end], forest.below[start:end]
-            arithmetic.lstm_backward(level, memory, d_hidden, d_memory, below, cells[start:end])
-            arithmetic.add_rows(d_hidden, below, product(torch.from_numpy(level), weight).numpy())
-        d_gates = torch.from_numpy(activations)
-        d_weight = weight_gradient(d_gates, torch.from_numpy(hidden[forest.below]), weight)
-        return d_gates, d_weight, torch.from_numpy(d_hidden[0].copy()), None, None
+            below = forest.below[start:end]
+            arithmetic.lstm_backward(gates[start:end], memory, d_hidden, d_memory, below, cells[start:end])
+            matrix.add_product(d_hidden, below, gates, rows[start:end])
+        d_weight = weight_gradient(gates, hidden, forest.below, training)
+        return torch.from_numpy(gates), d_weight, torch.from_numpy(d_hidden[0].copy()), None, None

@@ -1,12 +1,10 @@
 """Scores along known derivations. Nothing waits for a choice, so each layer runs once for a whole batch."""
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from synsem.model.batch import (
     FACTS,
@@ -21,12 +19,13 @@ from synsem.model.batch import (
     mark_legal,
     observe,
 )
+from synsem.model.classifier import state_vectors
 from synsem.model.compiled import compiled
 from synsem.model.encoders import VIEWS, Encoding
 from synsem.model.inputs import Chains
-from synsem.model.layers import dropout
+from synsem.model.layers import dropout, take_rows
 from synsem.model.network import SEMANTIC, STACK_NAMES, Network
-from synsem.model.stack_lstm import Forest, chain_forest, level_bounds, take_rows
+from synsem.model.stack_lstm import Forest, chain_forest, level_bounds
 from synsem.model.vocabulary import UNKNOWN, Vocabulary
 from synsem.transitions.records import NOTHING, Heap
 from synsem.transitions.rules import M_FETCH, M_PRED
@@ -61,40 +60,36 @@ def score_derivations(
     fetched = int(moves[moves[:, 0] == M_FETCH, 1].sum())
     batch.reserve(len(moves), 2 * len(moves) + fetched)
     sights, legal = _replay(*batch.arrays, batch.tree, derivations.sentences.owners, moves, *tables)
-    summaries = _summaries(network, vocabulary, encoding, batch, derivations)
-    views = functional.pad(encoding.views, (0, 0, 0, 0, 0, 1)).flatten(
-        0, 1
-    )  # a last word of zeros for NOTHING
-    drop = partial(dropout, rate=network.sizes.dropout, training=network.training)
+    naming = sights[:, NEEDS_SENSE] != 0
+    choices = np.where(
+        naming, (candidate_senses != NOTHING).sum(1)[sights[:, FRONT]], np.count_nonzero(legal, axis=1)
+    )
+    asked = choices > 1
+    summaries = _summaries(network, vocabulary, encoding, batch, derivations, sights[asked])
+    views = encoding.views.flatten(0, 1)
+    rate = network.sizes.dropout if network.training else 0.0
 
     decisions = {}
     for phase in network.phases:
-        steps = np.flatnonzero(sights[:, PHASE] == phase)
-        sight = sights[steps].astype(np.int64)
-        parts = [
-            take_rows(vectors, rows[sight[:, stack]]) for stack, (vectors, rows) in summaries.stacks.items()
-        ]
-        parts.append(take_rows(summaries.history, summaries.history_rows[steps]))
-        features = drop(torch.cat(parts, 1))
-        if network.sizes.is_contextual:
-            top, second, front = (
-                take_rows(views, (sight[:, place] * VIEWS + 2 * phase + (place == FRONT)) % len(views))
-                for place in (TOP, SECOND, FRONT)
-            )
-            facts = network.facts(sight[:, FACTS:])
-            features = torch.cat([features, top, second, front, top * front, facts], 1)
-        outputs = network.outputs[phase](drop(network.state_layer(phase)(features).relu()))
+        steps = np.flatnonzero(asked & (sights[:, PHASE] == phase))
+        sight = sights[steps]
+        parts = [(vectors, rows[sight[:, stack]]) for stack, (vectors, rows) in summaries.stacks.items()]
+        parts.append((summaries.history, summaries.history_rows[steps]))
+        # NOTHING is negative, and so gives zeros. In the paper's model, views and facts have a size of 0.
+        words = [(views, sight[:, at] * VIEWS + 2 * phase + (at == FRONT)) for at in (TOP, SECOND, FRONT)]
+        facts = network.facts.rows(sight[:, FACTS:])
+        outputs = network.outputs[phase](state_vectors(network.state_layer(phase), parts, words, facts, rate))
         first, count = network.first_action[phase], len(tables[phase])
         query, scores = outputs.split([first, count], 1)
-        choosing = np.flatnonzero(~sight[:, NEEDS_SENSE].astype(bool))
+        choosing = np.flatnonzero(~naming[steps])
         allowed = legal[steps[choosing], :count]
         name = "semantic" if phase == SEMANTIC else "syntactic"
         decisions[name] = Decisions(steps[choosing], _masked(take_rows(scores, choosing), allowed))
         if phase == SEMANTIC:
-            naming = np.flatnonzero(sight[:, NEEDS_SENSE])
-            candidates = candidate_senses[sight[naming, FRONT]]
+            named = np.flatnonzero(naming[steps])
+            candidates = candidate_senses[sight[named, FRONT]]
             decisions["senses"] = Decisions(
-                steps[naming], _score_senses(network, take_rows(query, naming), candidates)
+                steps[named], _score_senses(network, take_rows(query, named), candidates)
             )
     return decisions
 
@@ -106,7 +101,12 @@ class _Summaries(NamedTuple):
 
 
 def _summaries(
-    network: Network, vocabulary: Vocabulary, encoding: Encoding, batch: Batch, derivations: Derivations
+    network: Network,
+    vocabulary: Vocabulary,
+    encoding: Encoding,
+    batch: Batch,
+    derivations: Derivations,
+    sights: Array,
 ) -> _Summaries:
     item_count, cell_count = batch.counts
     items, cells = batch.items[:item_count], batch.cells[:cell_count]
@@ -121,9 +121,9 @@ def _summaries(
     dropping = network.training and not network.sizes.is_contextual
     vectors = dropout(network.composition(encoding.leaves, items), network.sizes.dropout, dropping)
 
-    stacks = {}
+    stacks, needed = {}, _cells_in_use(cells, sights)
     for stack in network.stack_numbers:
-        order = np.flatnonzero(cells["stack"] == stack)
+        order = np.flatnonzero(needed & (cells["stack"] == stack))
         order = order[np.argsort(cells["depth"][order], kind="stable")]
         rows = np.zeros(len(cells), np.int64)
         rows[order] = np.arange(1, len(order) + 1)
@@ -136,6 +136,18 @@ def _summaries(
     actions = vocabulary.action_rows[transitions, labels]
     history = network.history(network.actions.weight, forest._replace(pushed=actions[forest.pushed]))
     return _Summaries(stacks, history, np.where(places == 0, 0, np.roll(after, 1)))
+
+
+@compiled
+def _cells_in_use(cells: Array, sights: Array) -> Array:
+    """Those that some step sees on top of a stack, and all below them."""
+    needed = np.zeros(len(cells), np.bool_)
+    for step in range(len(sights)):
+        for stack in range(3):
+            cell = sights[step, stack]
+            while cells[cell].depth > 0 and not needed[cell]:
+                needed[cell], cell = True, cells[cell].below
+    return needed
 
 
 def _score_senses(network: Network, queries: Tensor, candidates: Array) -> Tensor:

@@ -8,7 +8,6 @@ from torch import Tensor, nn
 
 from synsem.errors import InputError
 from synsem.model.inputs import Inputs
-from synsem.model.layers import PRODUCT_TYPE
 
 MOST_PIECES = 6  # of a word: the rest of a long URL adds nothing
 WINDOW = 400  # pieces; a longer sentence is read in parts
@@ -16,6 +15,7 @@ LINE, PIECES_AT_ONCE = 64, 2048
 NO_WORD = -1
 
 Window = list[tuple[int, int]]  # pieces, each with the row of its word
+_HAS_BFLOAT16 = any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16")))
 
 
 def _transformers() -> ModuleType:
@@ -75,7 +75,7 @@ class Transformer(nn.Module):
         """The mean over each word's pieces. Root gets the token that closes the sentence."""
         packed, device = _pack(self._windows(inputs)), self.encoder.device
         totals, counts = torch.zeros(len(inputs.forms) + 1, self.size), torch.zeros(len(inputs.forms) + 1)
-        reduced = self.reduced_precision and (device.type == "cuda" or torch.bfloat16 == PRODUCT_TYPE)
+        reduced = self.reduced_precision and (device.type == "cuda" or _HAS_BFLOAT16)
         with torch.autocast(device.type, torch.bfloat16, enabled=reduced):
             for part in packed.split(PIECES_AT_ONCE // packed.shape[1]):
                 pieces, rows, places, windows = part.to(device).unbind(2)

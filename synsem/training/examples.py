@@ -11,7 +11,6 @@ from torch.nn import functional
 from synsem.model.batch import Batch
 from synsem.model.inputs import FEATS, PREDICATE, UPOS, XPOS, Chains, Inputs, number_inputs, predicate_rows
 from synsem.model.network import Network
-from synsem.model.stack_lstm import take_rows
 from synsem.model.teacher_forcing import Derivations, score_derivations
 from synsem.model.vocabulary import UNKNOWN, Vocabulary, numbered, predicate_lemmas
 from synsem.parser.results import candidate_senses
@@ -68,7 +67,7 @@ class Examples:
             ):  # there is nothing to learn from a cell that the encoder was shown
                 targets = np.where(_shown(inputs, name), IGNORED, targets)
             asked = np.flatnonzero(targets != IGNORED)
-            found[name] = tagger(take_rows(context, asked)), torch.from_numpy(targets[asked])
+            found[name] = tagger(context, asked), torch.from_numpy(targets[asked])
         return found
 
     def loss(

@@ -17,6 +17,7 @@ from synsem.scoring import Counts, Scores, sentence_counts
 from synsem.sentence import Sentence
 from synsem.training.checkpoint import Checkpoint, writing_in
 from synsem.training.examples import Examples
+from synsem.training.memory import reusing_memory
 from synsem.training.options import Options
 from synsem.training.presets import FineTuning, Preset
 from synsem.training.progress import Batches, Epoch, Listener
@@ -106,6 +107,7 @@ class Loop:
         patience = self.options.patience or max(5, self.preset.epochs // 2)
         return len(history) > patience and not any(epoch.is_best for epoch in history[-patience:])
 
+    @reusing_memory()
     def _train_epoch(self, epoch: int) -> tuple[float, int]:
         """The loss for each word, and how many words there were."""
         # Seeded by epoch, so that a resumed run is the same as one that never stopped.

@@ -65,7 +65,8 @@ def test_training_and_decoding_give_the_same_scores(toy):
 
     for name in ("syntactic", "semantic", "senses"):
         scores, right = found[name]
-        decoded = [step.scores[step.action] for t in traces for step in t.steps if kind(step.action) == name]
+        steps = [step for t in traces for step in t.steps if kind(step.action) == name]
+        decoded = [step.scores[step.action] for step in steps if len(step.scores) > 1]
         assert scores.softmax(1)[range(len(right)), right].tolist() == pytest.approx(decoded, abs=1e-4)
 
 
