@@ -3,7 +3,6 @@
 Usage: python -m benchmarks.errors page|tables TREEBANK
 """
 
-import os
 import shutil
 import sys
 import tempfile
@@ -37,13 +36,8 @@ def time_page(treebank: Path) -> None:
         tools.send("Performance.enable", {"timeDomain": "threadTicks"})
 
         def clocks() -> list[float]:
-            ticks = Path(f"/proc/{server.process.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
             metrics = {it["name"]: it["value"] for it in tools.send("Performance.getMetrics")["metrics"]}
-            return [
-                time.perf_counter(),
-                sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK"),
-                metrics["TaskDuration"],
-            ]
+            return [time.perf_counter(), server.cpu_seconds(), metrics["TaskDuration"]]
 
         def timed(name: str, act: Callable[[], object]) -> None:
             page.wait_for_timeout(1000)

@@ -12,6 +12,7 @@ from synsem.ui.page import WEB
 
 TABLE_TAB = "Derivation"
 
+_LIFETIME = (WEB / "lifetime.js").read_text(encoding="utf-8")
 _DIAGRAM = {
     "html": '<div class="synsem"></div>',
     "css": assets.diagram_style(),
@@ -70,7 +71,6 @@ def show_stepper(
     tabs: Sequence[str] = (),
     on_choose: Callable[[int, str], None] | None = None,
     on_button: Callable[[str, int], None] | None = None,
-    ask_step: bool = False,
     **options: object,
 ) -> Position:
     """Show `drawing.frames(...)`. The stepper goes to `step` whenever `step` or `restart` changes.
@@ -91,7 +91,6 @@ def show_stepper(
         "frames": json.dumps(frames, separators=(",", ":")),
         "step": step,
         "start": _start(step, restart),
-        "askStep": ask_step,
         "notes": [note._asdict() for note in notes],
         "options": {"tabs": list(tabs), "choose": on_choose is not None, **options},
     }
@@ -102,7 +101,7 @@ def show_stepper(
 
 def position(key: str, step: int = 0, restart: object = None, tabs: Sequence[str] = ()) -> Position:
     """Where a stepper last said it was. It says so when a tab of the page's is open, when a step lacks its
-    choices, when `ask_step` is set, and with `reportSteps=True` after every move."""
+    choices, and when the popover that the selector `stepMenu` names is open or about to be."""
     place = (st.session_state.get(key) or {}).get("place") or {}
     tab = place.get("tab", tabs[0] if tabs else None)
     if place.get("start") != _start(step, restart):
@@ -117,8 +116,7 @@ def _start(step: int, restart: object) -> str:
 def mount(name: str, sources: Mapping[str, str], data: object, **arguments: Any) -> None:
     # Registered on use rather than on import, because a test may start several runtimes in one process.
     component = st.components.v2.component(
-        name, html=sources.get("html"), css=sources["css"], js=sources["js"]
+        name, html=sources.get("html"), css=sources["css"], js=_LIFETIME + sources["js"]
     )
-    component(
-        data=[data], **arguments
-    )  # Streamlit would import pandas to look for tables in a bare dictionary
+    # Streamlit would import pandas to look for tables in a bare dictionary.
+    component(data=[data], **arguments)

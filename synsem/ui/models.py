@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from synsem.errors import InputError
+from synsem.ui.jobs import rerun_when
 from synsem.ui.visitor import visitor
 
 if TYPE_CHECKING:
@@ -60,10 +61,8 @@ def if_ready(name: str | None = None) -> "Parser | None":
     return loading.result() if loading.done() else None
 
 
-@st.fragment(run_every=0.4)
 def rerun_when_ready(name: str | None = None) -> None:
-    if _loading(name).done():
-        st.rerun()
+    rerun_when(_loading(name).done)
 
 
 def warm_up() -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -46,6 +47,18 @@ def page(title: str) -> Iterator[DeltaGenerator]:
 def row(key: str | None = None) -> DeltaGenerator:
     """A row of controls, such as the pickers."""
     return st.container(key=key, horizontal=True, vertical_alignment="center", gap="xsmall")
+
+
+def menu(label: str, key: str, **options: Any) -> DeltaGenerator:
+    """A popover that the browser opens by itself, at once, and that a callback can shut with `close_menu`.
+
+    One that told the server (`on_change="rerun"`) could be shut by the late answer to an earlier click.
+    """
+    return st.popover(label, key=f"{key}-{st.session_state.get(f'{key}-closed', 0)}", **options)
+
+
+def close_menu(key: str) -> None:
+    st.session_state[f"{key}-closed"] = st.session_state.get(f"{key}-closed", 0) + 1
 
 
 def colours() -> dict[str, str]:

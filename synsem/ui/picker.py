@@ -1,6 +1,6 @@
 """Choosing a corpus, a sentence and a model. The choices live in the URL, so a reload keeps them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -9,7 +9,7 @@ import streamlit as st
 from synsem.drawing.text import shortened
 from synsem.errors import InputError
 from synsem.formats import Broken
-from synsem.ui import corpora, models, url
+from synsem.ui import corpora, models, page, url
 from synsem.ui.corpora import Corpus
 from synsem.ui.text import counted, escape, message, show_error
 
@@ -105,6 +105,30 @@ def select(
     )
 
 
+def switch(
+    label: str,
+    choices: Mapping[Any, str],
+    value: str,
+    choose: Callable[[str], None],
+    *,
+    key: str,
+    **options: Any,
+) -> None:
+    """As `select`, in a row of buttons. `choices` has the text of each."""
+    key = f"switch-{key}"
+    preset(key, value)
+    st.segmented_control(
+        label,
+        list(choices),
+        format_func=choices.__getitem__,
+        key=key,
+        required=True,
+        on_change=lambda: choose(st.session_state[key]),
+        label_visibility="collapsed",
+        **options,
+    )
+
+
 def preset(key: str, value: object) -> None:
     """Give a widget its value. Setting the one it already has would wipe what is being typed into it."""
     if key not in st.session_state or st.session_state[key] != value:
@@ -115,18 +139,20 @@ def _search(corpus: Corpus, number: int, choose: Callable[[int], None]) -> None:
     state, titles = st.session_state, _titles(corpus)
 
     def close_and_choose(title: str) -> None:
-        state["sentence-search"] = False
+        page.close_menu("sentence-search")
         choose(_number(title))
 
     current = titles[number - 1]
-    panel = st.container(width="stretch").popover(
-        escape(current), key="sentence-search", on_change="rerun", width="stretch", wrap=False
-    )
-    if not panel.open:
-        return
+    with st.container(key="sentence-search", width="stretch"):
+        panel = page.menu(escape(current), "sentence-search", width="stretch", wrap=False)
     hint = f"Words, a number or an id, among {len(titles):,} sentences"
     wanted = panel.text_input(
-        "Search", placeholder=hint, type="search", live="150ms", label_visibility="collapsed"
+        "Search",
+        placeholder=hint,
+        type="search",
+        live="150ms",
+        label_visibility="collapsed",
+        key=f"sentence-wanted-{corpus.name}",
     )
     if wanted := wanted.strip().casefold():
         numbers = (
@@ -188,15 +214,16 @@ def _files(parameter: str, current: str, choose: Callable[[str], None]) -> None:
             # A stand-off file is read together with its treebank, so it goes last.
             for file in sorted(state[key], key=lambda file: "-up-" in file.name):
                 choose(corpora.add(file.name, file.getvalue()))
-            state[panel] = False
+            page.close_menu(panel)
         except InputError as error:
             state[failure] = error
 
     def remove() -> None:
         corpora.remove(current)
+        page.close_menu(panel)
         choose(corpora.names()[0])
 
-    with st.popover("Open a file", icon=":material/upload_file:", key=panel, on_change="rerun"):
+    with page.menu("Open a file", panel, icon=":material/upload_file:"):
         st.file_uploader(
             "CoNLL-U, CoNLL-2009 and their relatives, or plain text",
             accept_multiple_files=True,

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-import streamlit as st
-
 from synsem.formats.spreadsheet import csv_text
+from synsem.ui.downloading import download_button
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -15,12 +14,11 @@ def csv_button(
     table: "DataFrame | Callable[[], DataFrame]", name: str, *, label: str = "CSV", **options: Any
 ) -> None:
     """A button that downloads `name`.csv, without the index. Nothing is computed until it is pressed."""
-    st.download_button(
+    download_button(
         label,
         lambda: csv_bytes(table() if callable(table) else table),
         f"{name}.csv",
-        "text/csv",
-        **{"key": f"csv-{name}", "icon": ":material/download:", "on_click": "ignore", **options},
+        **{"key": f"csv-{name}", "icon": ":material/download:", **options},
     )
 
 

@@ -5,9 +5,13 @@ from urllib.parse import urlencode
 import streamlit as st
 
 
+def parameters() -> dict[str, list[str]]:
+    return {name: st.query_params.get_all(name) for name in st.query_params}
+
+
 def update(**values: object) -> None:
     """Set query parameters, as one entry in the browser's history. None removes one; a list repeats it."""
-    current = {name: st.query_params.get_all(name) for name in st.query_params}
+    current = parameters()
     wanted = current | {name: _strings(value) for name, value in values.items()}
     wanted = {name: value for name, value in wanted.items() if value}
     if wanted != current:

@@ -60,6 +60,11 @@ class Server:
         self.kill()
         pytest.fail(f"the app did not start:\n{self.log.read_text()}")
 
+    def cpu_seconds(self):
+        """For the benchmarks, on Linux."""
+        ticks = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+        return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
     def kill(self):
         """SIGKILL: the server gets no chance to tidy up."""
         self.process.kill()

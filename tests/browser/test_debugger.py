@@ -1,9 +1,7 @@
 import re
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
-from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from synsem import formats
@@ -11,7 +9,7 @@ from synsem.drawing import derivation_rows
 from synsem.folders import APP_FOLDER
 from synsem.sentence import Predicate, Sentence
 from synsem.transitions import oracle_trace
-from tests.browser.waiting import until_still
+from tests.browser import actions
 
 [FIGURE_1] = formats.read(APP_FOLDER / "sample_data/figure1.conll09")
 
@@ -43,20 +41,9 @@ def upload(page, name, text):
     page.locator("input[type=file]").set_input_files(file)
 
 
-def download(page, label, tries=4):
-    """The model arriving in the background reruns the page, which can swallow a click."""
-    until_still(page)
-    if not page.get_by_role("button", name=label).is_visible():
-        page.get_by_role("button", name="Download").click()
-    until_still(page)
-    try:
-        with page.expect_download(timeout=10_000) as started:
-            page.get_by_role("button", name=label).click(timeout=10_000)
-    except PlaywrightTimeout:
-        if tries == 1:
-            raise
-        return download(page, label, tries - 1)
-    return Path(started.value.path()).read_text()
+def download(page, label):
+    page.get_by_role("button", name="Download").click()
+    return actions.download(page.get_by_role("button", name=label)).decode()
 
 
 def chain(words):
@@ -116,14 +103,7 @@ def test_the_timeline_and_the_composition_tree(page):
     expect(page.locator(".stGraphVizChart svg")).to_contain_text("S-RIGHT(vc)")
     page.get_by_role("button", name="Confidence").click()
     for step in (20, 20, 7):
-        point = page.locator(".scatterlayer .trace").first.locator(".point").nth(step)
-        for _ in range(50):  # the page may still be scrolling, or the chart be redrawn
-            point.hover(force=True)
-            if page.locator(".hovertext", has_text=f"step {step}:").count():
-                break
-            page.wait_for_timeout(100)
-        page.mouse.down()
-        page.mouse.up()
+        actions.click_point(page.locator(".scatterlayer .trace").first.locator(".point").nth(step))
         at_step(page, step)
         page.get_by_role("button", name="Next step").click()
         expect(page).to_have_url(re.compile(f"step={step + 1}$"))

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from synsem import formats
 from tests.analysis.planted import BASE, GOLD
+from tests.browser.actions import click_point
 from tests.browser.conftest import Server
 
 NASTY = ("=1+1", "<b>x</b>", "![](http://127.0.0.1:9/a)", "**y**", "today")
@@ -35,11 +36,7 @@ def page(new_page, toy_server):
 
 
 def click_bar(page, series, number):
-    """Plotly lays a transparent sheet over its bars, and takes a click only after a hover."""
-    bar = page.locator(".barlayer .trace").nth(series).locator(".point path").nth(number)
-    bar.hover(force=True)
-    page.wait_for_timeout(100)
-    bar.click(force=True, delay=100)
+    click_point(page.locator(".barlayer .trace").nth(series).locator(".point").nth(number))
 
 
 def hits(page):

@@ -1,10 +1,7 @@
 import json
 import re
-from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
-from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 import synsem
@@ -12,7 +9,7 @@ from synsem.drawing.exports import export
 from synsem.folders import APP_FOLDER
 from synsem.teaching import Task
 from synsem.teaching.lesson import lessons
-from tests.browser.waiting import until_still
+from tests.browser import actions
 
 BIRDS = "/Learn?view=exercises&set=joint&exercise=1"  # Birds sing
 
@@ -21,8 +18,8 @@ def at_step(page, step):
     expect(page.locator(".stepper:not([aria-busy])")).to_have_attribute("data-step", str(step))
 
 
-def click_through(page, actions, first=1):
-    for step, action in enumerate(actions.split(), first):
+def click_through(page, derivation):
+    for step, action in enumerate(derivation.split(), 1):
         name, _, label = action.partition("(")
         page.locator(f".choice[data-transition={name}] .name").click()
         if label:
@@ -31,10 +28,7 @@ def click_through(page, actions, first=1):
 
 
 def download(page, name):
-    until_still(page)
-    with page.expect_download() as started:
-        page.get_by_role("button", name=name).click()
-    return Path(started.value.path()).read_bytes()
+    return actions.download(page.get_by_role("button", name=name))
 
 
 def upload(page, *files):
@@ -92,17 +86,8 @@ def test_a_losing_move_is_told_which_arc_it_lost(page, new_page):
     expect(page.locator(".stepper")).to_have_attribute("data-steps", "0")
 
 
-def edit_cell(page, column, row, text):
-    """The grid is a canvas, so the cell is reached by its keys."""
-    for _ in range(5):  # the grid is a canvas, and misses a click while it is being redrawn
-        until_still(page)
-        page.locator("[class*=st-key-edit-words] .dvn-scroller").click(position={"x": 30, "y": 49 + 28 * row})
-        for _ in range(column):
-            page.keyboard.press("ArrowRight", delay=100)
-        page.keyboard.press("Enter")
-        with suppress(PlaywrightTimeout):
-            page.locator("#portal textarea").wait_for(timeout=2000)
-            break
+def edit_cell(page, x, row, text):
+    actions.click_cell(page.locator("[class*=st-key-edit-words]"), x, 49 + 28 * row, click_count=2)
     page.locator("#portal textarea").fill(text)
     page.keyboard.press("Enter")
 
@@ -114,8 +99,9 @@ def test_a_set_goes_from_teacher_to_student_and_back(page, new_page):
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Add all 1").click()  # Mia baked and sold bread.
     expect(page.locator(".arc[data-label=nsubj]")).to_have_count(1)
-    edit_cell(page, 2, 0, "subject")
-    expect(page.locator(".arc[data-label=subject]")).to_have_count(1)
+    edit_cell(page, 190, 0, "subject")
+    edit_cell(page, 190, 2, "and")  # without waiting for the first to be drawn
+    expect(page.locator(".arc:is([data-label=subject], [data-label=and])")).to_have_count(2)
     page.get_by_role("combobox", name="Level").click()
     page.get_by_role("option", name="feedback at the end").click()
     page.get_by_text("For marking").click()
@@ -141,10 +127,7 @@ def test_a_set_goes_from_teacher_to_student_and_back(page, new_page):
     expect(page.get_by_text("this is not a JSON file")).to_be_visible()
     expect(page.get_by_text("Marks of 1 student, mean 10.0%")).to_be_visible()
     for name, holds in (("marks", '"\'=Ada",10.0,1,1'), ("mistakes", "lost ARG0(sold → Mia)")):
-        until_still(page)
-        with page.expect_download() as started:
-            page.locator(f".st-key-csv-{name} button").click()
-        assert holds in Path(started.value.path()).read_text(encoding="utf-8-sig")
+        assert holds in actions.download(page.locator(f".st-key-csv-{name} button")).decode("utf-8-sig")
 
 
 def test_the_debugger_exports_its_step_and_presents(page):

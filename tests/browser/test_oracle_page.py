@@ -1,36 +1,21 @@
 import csv
 import re
-from contextlib import suppress
 from dataclasses import replace
 
-import pytest
-from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from synsem import formats
+from tests.browser.actions import click_cell, click_point
 from tests.transitions.support import parse_of
-
-FIRST_ROW = {"x": 200, "y": 50}
-
-
-def click_until(page, target, in_url, **options):
-    """Charts and tables show before they listen for clicks, and give no sign of when they do."""
-    expect(target).to_be_visible()
-    for _ in range(12):
-        with suppress(PlaywrightTimeout, AssertionError):
-            target.click(force=True, delay=100, timeout=5000, **options)
-            expect(page).to_have_url(re.compile(in_url), timeout=5000)
-        if in_url in page.url:
-            return
-    pytest.fail(f"no click led to {in_url}")
 
 
 def test_from_a_chart_to_the_step_that_buries_the_word(page):
     page.goto("/Oracle?corpus=examples")
     expect(page.get_by_test_id("stMetric").first).to_contain_text("3 of 4")
-    click_until(page, page.locator(".barlayer .point").first, "cause=crossing")
+    click_point(page.locator(".barlayer .point").first)
     expect(page.get_by_role("button", name="crossing roles")).to_be_visible()
-    click_until(page, page.get_by_test_id("stDataFrame"), "sentence=4", position=FIRST_ROW)
+    click_cell(page.get_by_test_id("stDataFrame"), 200, 50)
+    expect(page).to_have_url(re.compile("sentence=4"))
 
     page.reload()
     picture = page.locator(".st-key-oracle-diagram")

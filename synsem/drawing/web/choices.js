@@ -39,6 +39,7 @@ function mountChoices(parent, options) {
   parent.append(panel);
   let choices, taken, opened, waitingText;
   let showForbidden = false;
+  let isTyping = false; // a list of labels is open, and none of them has been chosen
 
   function labelButton(group, [label, probability]) {
     const action = actionText(group, label);
@@ -48,7 +49,10 @@ function mountChoices(parent, options) {
       {
         "data-action": action,
         title: cost ? `${action}\n${costText(cost)}` : action,
-        onclick: () => options.onChoose?.(action),
+        onclick() {
+          isTyping = false;
+          options.onChoose?.(action);
+        },
       },
       h("bdi", {}, label),
       chance(choices, probability),
@@ -59,6 +63,7 @@ function mountChoices(parent, options) {
   function activate(group) {
     if (!group.labels) return options.onChoose?.(group.name);
     opened = group;
+    isTyping = true;
     render();
     panel.querySelector("input").focus({ preventScroll: true });
   }
@@ -182,9 +187,11 @@ function mountChoices(parent, options) {
   }
 
   return {
-    /** `instead` is the text to show for a step without choices. */
-    show(stepChoices, takenAction, instead) {
-      [choices, taken, waitingText, opened] = [stepChoices, takenAction, instead, null];
+    /** `instead` is the text for a step without choices. News of the same step spares a half-typed label. */
+    show(stepChoices, takenAction, instead, isSameStep) {
+      [choices, taken, waitingText] = [stepChoices, takenAction, instead];
+      if (opened && isTyping && isSameStep && choices) return;
+      opened = null;
       render();
     },
     press(number) {

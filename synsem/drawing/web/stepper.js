@@ -28,7 +28,9 @@ function mountStepper(parent, options = {}) {
   const narration = h(".narration", { "aria-live": "polite" });
   const stacks = h(".stacks");
   const panels = h(".panels", {}, stacks);
-  const tabBar = h("nav.tabs", { hidden: !tabs.length });
+  const tabButtons = tabs.map((name) => h("button", { onclick: () => openTab(name) }, name));
+  const keysHint = h("span.aside", {}, "← → step · Home, End · Space plays");
+  const tabBar = h("nav.tabs", { hidden: !tabs.length }, tabButtons, keysHint);
   const stepper = {
     element,
     step: 0,
@@ -41,7 +43,7 @@ function mountStepper(parent, options = {}) {
     openTab,
     destroy,
   };
-  let paint, settling;
+  let paint, settling, paintedBy, shownNotes;
 
   const controls = mountControls(stage, go);
   const jumpTo = (step) => {
@@ -55,7 +57,7 @@ function mountStepper(parent, options = {}) {
   });
   const choices = mountChoices(panels, {
     freeLabels: options.freeLabels,
-    onChoose: options.onChoose && ((action) => (controls.pause(), options.onChoose(stepper.step, action))),
+    onChoose: options.onChoose && ((action) => (holdStill(), options.onChoose(stepper.step, action))),
   });
   picture.append(narration);
   stage.append(picture, panels);
@@ -77,6 +79,8 @@ function mountStepper(parent, options = {}) {
   function go(step) {
     const { frames } = stepper;
     step = Math.max(0, Math.min(step, frames.steps.length - 1));
+    const isSameStep = step === stepper.step && paint === paintedBy;
+    paintedBy = paint;
     if (step !== stepper.step) stepper.item = null;
     element.dataset.step = stepper.step = step;
     const { action, says, phase } = frames.steps[step];
@@ -90,7 +94,7 @@ function mountStepper(parent, options = {}) {
     fill(stacks, stackViews(frames, step, options.onItem && pickItem, stepper.item));
     const instead =
       phase === "finished" ? "None: the parse is finished." : (options.withoutChoices ?? "Working them out…");
-    choices.show(frames.choices?.[step], frames.steps[step + 1]?.action, instead);
+    choices.show(frames.choices?.[step], frames.steps[step + 1]?.action, instead, isSameStep);
     if (stepper.tab === TABLE_TAB) table.show(frames, step, false);
     diagram.reveal(front);
     options.onStep?.(step);
@@ -99,6 +103,12 @@ function mountStepper(parent, options = {}) {
       if (stepper.tab === TABLE_TAB) table.show(stepper.frames, step, true);
       options.onSettle?.();
     }, SETTLE_MS);
+  }
+
+  /** Before the page hears of a click: a report of the step just after it could cut its handling short. */
+  function holdStill() {
+    controls.pause();
+    clearTimeout(settling);
   }
 
   function pickItem(item) {
@@ -115,17 +125,17 @@ function mountStepper(parent, options = {}) {
   }
 
   function showTabs() {
-    const button = (name) =>
-      h("button", { "aria-pressed": `${name === stepper.tab}`, onclick: () => openTab(name) }, name);
-    fill(tabBar, tabs.map(button), h("span.aside", {}, "← → step · Home, End · Space plays"));
+    tabs.forEach((name, place) => (tabButtons[place].ariaPressed = name === stepper.tab));
     table.box.hidden = stepper.tab !== TABLE_TAB;
     if (!table.box.hidden) table.show(stepper.frames, stepper.step, true);
   }
 
   /** Lines above the diagram: [{text, kind: "info" | "notice" | "wrong" | "right", buttons: {id: label}}]. */
   function setNotes(lines) {
+    if (shownNotes === JSON.stringify(lines)) return; // a button that is replaced in mid-click loses it
+    shownNotes = JSON.stringify(lines);
     const button = ([id, label]) =>
-      h("button.link", { onclick: () => options.onButton?.(id, stepper.step) }, label);
+      h("button.link", { onclick: () => (holdStill(), options.onButton?.(id, stepper.step)) }, label);
     const line = ({ text, kind, buttons }) =>
       h(
         `.note.${kind ?? "info"}`,

@@ -18,9 +18,10 @@ from synsem.transitions import Trace
 from synsem.ui import page
 from synsem.ui.corpora import Corpus
 from synsem.ui.debugger.derivation import Derivation
+from synsem.ui.downloading import download_button
 from synsem.ui.text import counted, escape
 
-MENU = "downloads"  # while it is open, the stepper has to tell the server its step
+MENU = "downloads"
 FORMATS = {"conllu": "CoNLL-U", "conll09": "CoNLL-2009"}
 STEP_EXPORTS = {"svg": "SVG", "tikz": "TikZ", "dot": "Composition tree (DOT)"}
 DERIVATION_EXPORTS = {"html": "Offline page", "latex": "LaTeX", "markdown": "Markdown", "csv": "CSV"}
@@ -32,32 +33,31 @@ def show_downloads(derivation: Derivation, step: int) -> None:
     corrected = _corrected_so_far(derivation)
     stem = f"{corpus.name}-{request.number}".replace(" ", "-")
     own = formats.own_format(request.sentence)
-    menu = st.popover("Download", icon=":material/download:", key=MENU, on_change="rerun")
-    if not menu.open:
-        return
-    with menu, st.container(gap="xsmall", width=520):
+    with st.popover("Download", icon=":material/download:", key=MENU), st.container(gap="xsmall", width=520):
         with page.row():
             for format, name in FORMATS.items():
                 dropped = formats.describe_losses(Counter(formats.losses(parse, format)))
-                text = formats.to_text(parse, format)
-                _button(f"This parse as {name}", f"{stem}.{format}", text, escape(dropped) or None)
+                text = partial(formats.to_text, parse, format)
+                _button(f"This parse as {name}", text, f"{stem}.{format}", escape(dropped) or None)
             if parse.has_syntax and parse.predicates is not None:
-                text = formats.to_text(formats.without_roles(parse), "conllu")
-                _button("Without roles", f"{stem}-syntax.conllu", text, "Plain CoNLL-U, as UD's tools expect")
+                text = partial(formats.to_text, formats.without_roles(parse), "conllu")
+                _button("Without roles", text, f"{stem}-syntax.conllu", "Plain CoNLL-U, as UD's tools expect")
         with _row("Its picture"):
-            _button("SVG", f"{stem}.svg", partial(parse_svg, parse))
-            _button("TikZ", f"{stem}.tex", lambda: figure_tikz(parse_figure(parse)))
-            _button("Role graph (DOT)", f"{stem}-roles.dot", lambda: parse_dot(parse, syntax=False))
+            _button("SVG", partial(parse_svg, parse), f"{stem}.svg")
+            _button("TikZ", lambda: figure_tikz(parse_figure(parse)), f"{stem}.tex")
+            _button("Role graph (DOT)", lambda: parse_dot(parse, syntax=False), f"{stem}-roles.dot")
         step = min(step, len(trace.actions))
         with _row(f"Step {step}"):
             for format, name in STEP_EXPORTS.items():
                 file_name = f"{stem}-step-{step}{EXPORTS[format].suffix}"
-                _button(name, file_name, partial(export, trace, format, step))
+                download_button(
+                    name, partial(export, trace, format, step), file_name, key=f"download-step-{format}"
+                )
         with _row("The derivation"):
             for format, name in DERIVATION_EXPORTS.items():
-                _button(name, f"{stem}-derivation{EXPORTS[format].suffix}", partial(_exported, trace, format))
+                _button(name, partial(_exported, trace, format), f"{stem}-derivation{EXPORTS[format].suffix}")
         label = f"The whole corpus, with {counted(len(corrected), 'corrected sentence')}"
-        _button(label, f"{corpus.name}.{own}", lambda: _whole(corpus, corrected, own))
+        _button(label, lambda: _whole(corpus, corrected, own), f"{corpus.name}.{own}")
 
 
 def _corrected_so_far(derivation: Derivation) -> dict[int, Sentence]:
@@ -82,19 +82,9 @@ def _exported(trace: Trace, format: str) -> bytes:
     return export(trace, format).encode("utf-8-sig" if format == "csv" else "utf-8")  # the mark is for Excel
 
 
-def _button(
-    label: str, file_name: str, content: str | Callable[..., str | bytes], tip: str | None = None
-) -> None:
-    """A function runs only on a click, but a click during a rerun misses it: so the parse goes as text."""
-    st.download_button(
-        label,
-        content,
-        file_name,
-        "application/octet-stream",
-        help=tip,
-        on_click="ignore",
-        key=f"download-{file_name}",
-    )
+def _button(label: str, make: Callable[[], str | bytes], file_name: str, tip: str | None = None) -> None:
+    """The key leaves the file's name out, so that the button stays in place when that changes."""
+    download_button(label, make, file_name, help=tip, key=f"download-{label}")
 
 
 def _whole(corpus: Corpus, corrected: dict[int, Sentence], format: str) -> bytes:

@@ -11,9 +11,7 @@ from synsem.ui.text import escape, show_error
 
 
 def show_save(derivation: Derivation) -> None:
-    menu = st.popover("Save", icon=":material/save:", key="icon-only-save", on_change="rerun")
-    if not menu.open:
-        return
+    menu = st.popover("Save", icon=":material/save:", key="icon-only-save")
     request = derivation.request
     with menu, st.container(gap="xsmall", width=340):
         st.write(f"Save this parse in the workspace, under **{escape(request.corpus.name)}**.")

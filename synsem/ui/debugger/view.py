@@ -96,11 +96,11 @@ def _stepper(shown: Derivation, notes: list[Note]) -> None:
         tabs=TABS,
         on_choose=partial(_choose, shown),
         on_button=_press,
-        ask_step=bool(st.session_state.get(downloads.MENU)),
         height="var(--stage-height, clamp(500px, 100vh - 148px, 800px))",
         freeLabels=True,
         itemTab="Composition",
         stepInUrl=True,
+        stepMenu=f".st-key-{downloads.MENU}",
         takeFocus=True,
     )
     if tab == "Confidence":
@@ -170,16 +170,9 @@ def _follow_control(corpus: Corpus, number: int) -> Follow:
     """The oracle is the default wherever there is a gold parse, because it needs no model."""
     reason = why_no_oracle(corpus.numbered[number])
     follow: Follow = "model" if reason or st.query_params.get("follow") == "model" else "oracle"
-    st.session_state.follow = follow
-    st.segmented_control(
-        "Follow",
-        ("model", "oracle"),
-        format_func="Follow the {}".format,
-        key="follow",
-        required=True,
-        disabled=reason is not None,
-        on_change=lambda: place.move(follow=st.session_state.follow),
-        label_visibility="collapsed",
+    choices = {"model": "Follow the model", "oracle": "Follow the oracle"}
+    picker.switch(
+        "Follow", choices, follow, lambda it: place.move(follow=it), key="follow", disabled=bool(reason)
     )
     return follow
 

@@ -26,15 +26,9 @@ def go_to_hit(number: int) -> None:
 
 def switch(parameter: str, choices: Mapping[str, Value], label: str) -> Value:
     """Buttons for the choices, by name. The first is the default."""
-    key = f"errors-{parameter}"
-    st.session_state[key] = name = _current(parameter, choices)
-    st.segmented_control(
-        label,
-        list(choices),
-        key=key,
-        required=True,
-        on_change=lambda: go(**{parameter: _slug(st.session_state[key])}),
-        label_visibility="collapsed",
+    name = _current(parameter, choices)
+    picker.switch(
+        label, {it: it for it in choices}, name, lambda it: go(**{parameter: _slug(it)}), key=parameter
     )
     return choices[name]
 
@@ -49,7 +43,7 @@ def menu(parameter: str, choices: Mapping[str, Value], label: str, **options: ob
 
 def text(parameter: str, label: str, example: str) -> str | None:
     key = f"errors-{parameter}"
-    st.session_state[key] = value = st.query_params.get(parameter, "")
+    picker.preset(key, value := st.query_params.get(parameter, ""))
     st.text_input(
         label,
         key=key,

@@ -13,7 +13,7 @@ from synsem.analysis.errors.analysis import Analysis, join, model_parts, output_
 from synsem.ui import corpora, models, picker, url
 from synsem.ui.corpora import Corpus
 from synsem.ui.errors import place
-from synsem.ui.errors.jobs import Job
+from synsem.ui.jobs import Job
 from synsem.ui.text import counted
 from synsem.ui.visitor import visitor
 

@@ -67,20 +67,15 @@ def _scores(analysis: Analysis) -> None:
     if not headline:
         return
     st.html(f'<p class="scores">{"".join(headline)}</p>', width="content")
-    menu = st.popover("All scores", icon=":material/table:", key="icon-only-scores", on_change="rerun")
-    if menu.open:
-        entries = (scores.as_dict() | scores.tagging_dict()).items()
-        rows = pd.DataFrame(
-            [
-                (name.replace("_", " "), it["percent"], it.get("correct"), it.get("total"))
-                for name, it in entries
-            ],
-            columns=["score", "percent", "correct", "total"],
-        ).astype({"correct": "Int64", "total": "Int64"})
-        menu.caption(f"The CoNLL-2009 scorer's figures for {scores.counts.sentences:,} sentences.")
-        menu.dataframe(rows, hide_index=True, width=480, height=400, placeholder="")
-        with menu:
-            csv_button(rows, "scores")
+    entries = (scores.as_dict() | scores.tagging_dict()).items()
+    rows = pd.DataFrame(
+        [(name.replace("_", " "), it["percent"], it.get("correct"), it.get("total")) for name, it in entries],
+        columns=["score", "percent", "correct", "total"],
+    ).astype({"correct": "Int64", "total": "Int64"})
+    with st.popover("All scores", icon=":material/table:", key="icon-only-scores"):
+        st.caption(f"The CoNLL-2009 scorer's figures for {counted(scores.counts.sentences, 'sentence')}.")
+        st.dataframe(rows, hide_index=True, width=480, height=400, placeholder="")
+        csv_button(rows, "scores")
 
 
 def _remarks(analysis: Analysis) -> list[str]:

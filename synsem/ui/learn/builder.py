@@ -51,7 +51,7 @@ def _settings(desk: Desk, settings: Settings) -> None:
         change_draft(desk, settings=desk.draft().settings.model_copy(update={name: value}))
 
     def field(name: str) -> dict:
-        state[f"set-{name}"] = shown[name]
+        picker.preset(f"set-{name}", shown[name])
         return {"key": f"set-{name}", "on_change": changed, "args": [name]}
 
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -1,5 +1,6 @@
 """The sentences of the set being made, and two small tables for correcting one."""
 
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -10,6 +11,7 @@ from synsem.errors import InputError
 from synsem.sentence import BLANK
 from synsem.teaching.selection import why_unsuitable
 from synsem.teaching.sets import Draft, Exercise, Parse
+from synsem.transitions import System
 from synsem.ui import page, picker
 from synsem.ui.components import show_diagram
 from synsem.ui.learn import sharing
@@ -50,30 +52,43 @@ def show_exercises(desk: Desk, draft: Draft) -> None:
     picture = diagram(exercise.in_layers(system).sentence())
     show_diagram(picture, key="draft-diagram", max_height="230px", largest_scale=1)
 
+    _correct(exercise, system, lambda it: change_draft(desk, exercises=(*before, it, *after)))
+
+
+def _correct(exercise: Exercise, system: System, keep: Callable[[Exercise], None]) -> None:
+    state = st.session_state
     names = ["root", *(f"{word} {form}" for word, form in enumerate(exercise.words, 1))]
     tables = _tables(exercise, names)
-    keys = {name: f"edit-{name}-{state.get('draft-edits', 0)}-{hash(exercise)}" for name in tables}
 
-    def edited(name: str) -> None:
-        state["draft-edits"] = state.get("draft-edits", 0) + 1  # new keys: the tables start from what is kept
+    def edited(name: str, key: str, start: Rows) -> None:
         try:
-            changed = tables | {name: _after_edits(tables[name], state[keys[name]])}
-            change_draft(desk, exercises=(*before, _exercise(exercise.words, names, changed), *after))
+            changed = _exercise(exercise.words, names, tables | {name: _after_edits(start, state[key])})
+            state["draft-grid"] = (name, changed), key, start
+            keep(changed)
         except InputError as error:
             state[sharing.FAULT] = error
+        if sharing.FAULT in state:
+            state.pop("draft-grid", None)
+            state["draft-refusals"] = state.get("draft-refusals", 0) + 1  # new keys: back to what is kept
 
     def editor(name: str, columns: dict[str, Any], **options: Any) -> None:
         import pandas as pd
 
+        # A grid that is replaced loses its scrolling, its cursor and any click on its way. So the one being
+        # edited keeps the rows that it started from, and the other changes only with its own content.
+        last_edit, key, start = state.get("draft-grid", (None, "", []))
+        if last_edit != (name, exercise) or key not in state:
+            content = repr((tables[name], columns, state.get("draft-refusals")))
+            key, start = f"edit-{name}-{hash(content)}", tables[name]
         st.data_editor(
-            pd.DataFrame(tables[name], columns=list(columns), dtype="string"),
+            pd.DataFrame(start, columns=list(columns), dtype="string"),
             column_config=columns,
             hide_index=True,
             height=TABLE_HEIGHT,
             row_height=28,
-            key=keys[name],
+            key=key,
             on_change=edited,
-            args=(name,),
+            args=(name, key, start),
             **options,
         )
 

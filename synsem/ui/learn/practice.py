@@ -29,7 +29,7 @@ def show_practice(desk: Desk) -> None:
         number = _pick_exercise(exercises, desk.answers(exercises), name)
         level = _pick_level(exercises)
         if name not in own:
-            st.session_state["with-labels"] = exercises.settings.labelled
+            picker.preset("with-labels", exercises.settings.labelled)
             st.toggle(
                 "Labels",
                 key="with-labels",
@@ -104,7 +104,7 @@ def _hand_in(desk: Desk, exercises: ExerciseSet, is_as_set: bool) -> None:
         st.write(
             f"{done} of {total} finished. Send the file to your teacher, or open it here to go on later."
         )
-        st.session_state["student"] = answers.student
+        picker.preset("student", answers.student)
         st.text_input("Your name", key="student", max_chars=100, on_change=sign)
         sharing.download(
             "Download my answers",

@@ -10,7 +10,8 @@ from synsem.errors import InputError
 from synsem.teaching import Answers, ExerciseSet, read_set
 from synsem.teaching.files import MAX_FILE, Document, read_json
 from synsem.teaching.sets import Level
-from synsem.ui import picker, url
+from synsem.ui import page, picker, url
+from synsem.ui.downloading import download_button
 from synsem.ui.learn.desk import Desk
 from synsem.ui.text import escape, show_error
 
@@ -49,11 +50,11 @@ def pick_set(desk: Desk, sets: Mapping[str, ExerciseSet], name: str, parameter: 
         try:
             if opened := _open(desk, sets, [(file.name, file.getvalue()) for file in state[key]]):
                 choose(opened)
-            state["icon-only-open-set"] = False
+            page.close_menu("icon-only-open-set")
         except InputError as error:
             state[FAULT] = error
 
-    with st.popover("Open a set", icon=":material/upload_file:", key="icon-only-open-set", on_change="rerun"):
+    with page.menu("Open a set", "icon-only-open-set", icon=":material/upload_file:"):
         st.file_uploader(
             "An exercise set, or your own answers to go on with",
             accept_multiple_files=True,
@@ -78,14 +79,8 @@ def show_fault() -> None:
 
 def download(label: str, stem: str, document: Callable[[], Document], **options: Any) -> None:
     name = re.sub(r"\W+", "-", stem).strip("-").lower()[:80] or "exercises"
-    st.download_button(
-        label,
-        lambda: document().to_json(),
-        f"{name}.json",
-        "application/json",
-        on_click="ignore",
-        icon=":material/download:",
-        **options,
+    download_button(
+        label, lambda: document().to_json(), f"{name}.json", icon=":material/download:", **options
     )
 
 

@@ -3,7 +3,7 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from synsem.ui import models, url
+from synsem.ui import models, picker, url
 from synsem.ui.learn.builder import show_builder
 from synsem.ui.learn.desk import Desk
 from synsem.ui.learn.lessons import show_lesson
@@ -23,16 +23,10 @@ VIEWS = {
 def show_learn(tools: DeltaGenerator) -> None:
     st.html(WEB / "learn.css")
     view = st.query_params.get("view", "")
-    view = st.session_state["learn-view"] = view if view in VIEWS else "lessons"
-    tools.segmented_control(
-        "View",
-        VIEWS,
-        format_func=lambda name: VIEWS[name][0],
-        key="learn-view",
-        required=True,
-        on_change=lambda: url.update(view=st.session_state["learn-view"]),
-        label_visibility="collapsed",
-    )
+    view = view if view in VIEWS else "lessons"
+    with tools:
+        titles = {name: title for name, (title, _) in VIEWS.items()}
+        picker.switch("View", titles, view, lambda it: url.update(view=it), key="learn-view")
     desk = Desk.open()
     with st.container(key="learn-fault"):
         show_fault()

@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from synsem.analysis.oracle import Outcome, Survey, summary
-from synsem.ui import page, url
+from synsem.ui import page, picker, url
 from synsem.ui.corpora import Corpus
 from synsem.ui.oracle.selection import LISTS, NO_FILTERS, Selection, lists_of
 from synsem.ui.plots import show_chart
@@ -79,15 +79,12 @@ def _bars(names: list[str], chosen: str | None) -> dict[str, object]:
 def _show_list(corpus: Corpus, survey: Survey, selection: Selection) -> None:
     listed = selection.of(survey)
     with page.row():
-        st.session_state["oracle-list"] = selection.show
-        st.segmented_control(
+        picker.switch(
             "Sentences to list",
-            lists_of(survey),
-            format_func=lambda name: LISTS[name][0],
-            key="oracle-list",
-            required=True,
-            on_change=lambda: url.update(show=st.session_state["oracle-list"], **NO_FILTERS),
-            label_visibility="collapsed",
+            {name: LISTS[name][0] for name in lists_of(survey)},
+            selection.show,
+            lambda it: url.update(show=it, **NO_FILTERS),
+            key="list",
         )
         for name, label in (("cause", selection.cause), ("length", selection.length)):
             if label:

@@ -42,16 +42,7 @@ def show_oracle(tools: DeltaGenerator) -> None:
 
 def _pick_transitions() -> TransitionSet:
     chosen: TransitionSet = "complete" if st.query_params.get("transitions") == "complete" else "paper"
-    st.session_state["oracle-transitions"] = chosen
-    st.segmented_control(
-        "Transitions",
-        SETS,
-        format_func=SETS.__getitem__,
-        key="oracle-transitions",
-        required=True,
-        on_change=lambda: url.update(transitions=st.session_state["oracle-transitions"]),
-        label_visibility="collapsed",
-    )
+    picker.switch("Transitions", SETS, chosen, lambda it: url.update(transitions=it), key="transitions")
     return chosen
 
 

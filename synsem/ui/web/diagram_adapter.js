@@ -11,5 +11,5 @@ export default function ({ data: [data], parentElement, setTriggerValue }) {
   holder.diagram.box.style.maxHeight = data.maxHeight;
   const highlighted = holder.diagram.show(data.svg).querySelector(".word.highlight");
   if (highlighted) requestAnimationFrame(() => holder.diagram.reveal(highlighted));
-  return holder.diagram.destroy;
+  return onceRemoved(parentElement, holder.diagram.destroy);
 }

@@ -18,19 +18,34 @@ function mountIn(parentElement, options) {
       if (options.stepInUrl) keepInUrl(stepper.step);
       const { frames, step, tab } = stepper;
       const lacksChoices = frames.choices && !frames.choices[step] && frames.steps[step].phase !== "finished";
-      if (options.reportSteps || link.askStep || lacksChoices || (tab && tab !== TABLE_TAB)) report();
+      const menuIsOpen = options.stepMenu && document.querySelector(`${options.stepMenu} [aria-expanded=true]`);
+      if (menuIsOpen || lacksChoices || (tab && tab !== TABLE_TAB)) report();
     },
   });
 
+  const place = () => ({ step: stepper.step, tab: stepper.tab, item: stepper.item, start: link.start });
+
   // Stepping alone causes no rerun: the server hears of it only when it has something to draw.
   function report() {
-    const place = { step: stepper.step, tab: stepper.tab, item: stepper.item, start: link.start };
-    const text = JSON.stringify(place);
-    if (text !== link.reported) link.component.setStateValue("place", place);
-    link.reported = text;
+    if (JSON.stringify(place()) !== link.reported) link.component.setStateValue("place", place());
+    markReported();
   }
 
-  return Object.assign(link, { stepper, options: JSON.stringify(options) });
+  function markReported() {
+    link.reported = JSON.stringify(place());
+  }
+
+  const listening = new AbortController();
+  const nearMenu = (event) => options.stepMenu && event.target.closest?.(options.stepMenu) && report();
+  for (const type of ["pointerover", "pointerdown", "focusin"])
+    document.addEventListener(type, nearMenu, { signal: listening.signal });
+
+  function destroy() {
+    listening.abort();
+    stepper.destroy();
+  }
+
+  return Object.assign(link, { stepper, destroy, markReported, options: JSON.stringify(options) });
 }
 
 function keepInUrl(step) {
@@ -47,7 +62,7 @@ export default function (component) {
   } = component;
   let link = mounted.get(parentElement);
   if (link?.options !== JSON.stringify(data.options)) {
-    link?.stepper.destroy();
+    link?.destroy();
     mounted.set(parentElement, (link = mountIn(parentElement, data.options)));
   }
   const { stepper } = link;
@@ -55,12 +70,13 @@ export default function (component) {
   const step = restarts ? data.step : stepper.step;
   if (restarts) stepper.item = null;
   if (restarts && link.start && data.options.takeFocus) stepper.element.focus({ preventScroll: true });
-  Object.assign(link, { component, start: data.start, askStep: data.askStep });
+  Object.assign(link, { component, start: data.start });
   stepper.setNotes(data.notes);
   if (link.frames !== data.frames) stepper.show(JSON.parse((link.frames = data.frames)), step);
   else stepper.go(step);
-  return () => {
-    stepper.destroy();
+  if (restarts) link.markReported();
+  return onceRemoved(parentElement, () => {
+    link.destroy();
     mounted.delete(parentElement);
-  };
+  });
 }

@@ -9,9 +9,9 @@ from synsem.analysis.errors.propagation import FIRST, FOLLOWS, PREDICATE, SYSTEM
 from synsem.ui.errors import place
 from synsem.ui.errors.bars import HEIGHT, Series, show_bars
 from synsem.ui.errors.hits import Hits
-from synsem.ui.errors.jobs import Job
 from synsem.ui.errors.runs import Run, remembered
 from synsem.ui.errors.views.common import has_steps, layers
+from synsem.ui.jobs import Job
 from synsem.ui.tables import csv_button
 
 ORIGINS = {  # in the legend, its colour, and after the number of hits

@@ -109,8 +109,8 @@ export default function (component) {
     stepper.element.focus({ preventScroll: true }); // or the keys would stay with the list just used
     tutor.answered();
   }
-  return () => {
+  return onceRemoved(parentElement, () => {
     tutor.destroy();
     tutors.delete(parentElement);
-  };
+  });
 }

@@ -8,8 +8,11 @@ from typing import Generic, TypeVar
 
 import streamlit as st
 
+from synsem.ui import url
+
 Result = TypeVar("Result")
 
+POLL_S = 0.3
 QUICK_S = 0.4  # work that ends this soon is simply waited for, and drawing a page takes less
 UNWATCHED_S = 5  # then work pauses until a page asks for it again
 ABANDONED_S = 900  # then its thread ends
@@ -41,7 +44,7 @@ class Job(Generic[Result]):
         if not was_finished:
             if result is not None:
                 self._drawn = time.monotonic()
-            _show_progress(self, doing, id(result))
+            rerun_when(lambda: self._has_news(doing, result))
         return result
 
     def report(self, progress: float) -> None:
@@ -51,6 +54,11 @@ class Job(Generic[Result]):
             if now > self._watched + ABANDONED_S:
                 raise _Abandoned
             time.sleep(0.1)
+
+    def _has_news(self, doing: str, shown: Result | None) -> bool:
+        self._watch()
+        st.progress(self.progress, f"{doing}: {self.progress:.0%}")
+        return self.finished.is_set() or self.result is not shown
 
     def _watch(self) -> bool:
         """Keep the work going. Returns whether that took starting it."""
@@ -76,9 +84,15 @@ class Job(Generic[Result]):
         self.finished.set()
 
 
-@st.fragment(run_every=0.3)
-def _show_progress(job: Job, doing: str, shown: int) -> None:
-    job._watch()
-    if job.finished.is_set() or id(job.result) != shown:
+def rerun_when(has_news: Callable[[], bool]) -> None:
+    """Rerun the page once there is news. `has_news` runs in a fragment, where it may draw."""
+    _poll(has_news, [url.parameters()])
+
+
+@st.fragment(run_every=POLL_S)
+def _poll(has_news: Callable[[], bool], last_address: list[object]) -> None:
+    # A poll sent just after a click still has the address from before it, and would undo the click.
+    is_settled = last_address[0] == url.parameters()
+    last_address[0] = url.parameters()
+    if has_news() and is_settled:
         st.rerun()
-    st.progress(job.progress, f"{doing}: {job.progress:.0%}")
