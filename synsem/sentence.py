@@ -156,6 +156,11 @@ class Sentence:
         extra = self.extra_columns.get
         return extra("PLEMMA", self.lemmas), self.upos, extra("PPOS", self.xpos), extra("PFEAT", self.feats)
 
+    def lemma_or_form(self, word: int, *, for_parser: bool = False) -> str:
+        """The form stands in for a missing lemma. `for_parser` takes the lemma from `parser_columns`."""
+        lemma = (self.extra_columns.get("PLEMMA", self.lemmas) if for_parser else self.lemmas)[word - 1]
+        return self.forms[word - 1] if lemma == BLANK else lemma
+
     def with_tags(self, lemmas: Column, upos: Column, xpos: Column, feats: Column) -> Self:
         """The sentence with these as its `parser_columns`."""
         extra = dict(self.extra_columns)

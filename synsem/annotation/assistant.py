@@ -159,8 +159,7 @@ class Assistant:
     def _usual_labels(self, fact: Goal, sentence: Sentence, parse: Sentence) -> list[str]:
         """Labels for an arc that the model did not build, and so gave no scores."""
         if fact.kind == "sense":
-            lemma = sentence.lemmas[fact.head - 1]
-            lemma = sentence.forms[fact.head - 1] if lemma == BLANK else lemma
+            lemma = sentence.lemma_or_form(fact.head)
             return [*self.parser.senses(lemma), f"{lemma}.01", f"{lemma}.02"]
         if fact.kind == "role":
             return sorted(self.parser.roles, key=lambda role: not role.endswith("1")) or ["ARG1"]

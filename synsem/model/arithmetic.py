@@ -1,14 +1,16 @@
 """Compiled loops over rows of numbers. Each row's result depends on that row alone."""
 
+from typing import Any
+
 import numpy as np
 
-from synsem.model.compiled import vectorised
+from synsem.model.compiled import vectorised, vectorised_inline
 
 Array = np.ndarray
 f32 = np.float32
 
 
-@vectorised
+@vectorised_inline
 def tanh(x: np.float32) -> np.float32:
     """A Padé approximant, good to 1e-5. Unlike a call into the C library, it vectorises."""
     x = min(max(x, f32(-6.25)), f32(6.25))
@@ -18,7 +20,20 @@ def tanh(x: np.float32) -> np.float32:
     return x * above / below
 
 
-@vectorised
+@vectorised_inline
+def sigmoid(x: np.float32) -> np.float32:
+    return tanh(x * f32(0.5)) * f32(0.5) + f32(0.5)
+
+
+@vectorised_inline
+def lstm_cell(admit: Any, keep: Any, new: Any, show: Any, old: Any) -> tuple[Any, Any, tuple[Any, ...]]:
+    """One unit's output, its memory and its activated gates, from the gates' inputs and the old memory."""
+    admit, keep, new, show = sigmoid(admit), sigmoid(keep), tanh(new), sigmoid(show)
+    memory = keep * old + admit * new
+    return show * tanh(memory), memory, (admit, keep, new, show)
+
+
+@vectorised_inline
 def copy_into(target: Array, start: int, source: Array) -> int:
     """Several times faster than slice assignment. Returns where the next piece starts."""
     piece = target[start : start + len(source)]
@@ -40,20 +55,13 @@ def side_by_side(left: Array, left_rows: Array, right: Array, right_rows: Array)
 def lstm_forward(gates: Array, hidden: Array, memory: Array, below: Array, cells: Array) -> None:
     """Fill `cells` from the cells `below` them. `gates` is left activated, for the backward pass."""
     size = hidden.shape[1]
-    # A sigmoid is a tanh of half the size, so one long loop activates all four gates.
-    scales = np.full(4 * size, f32(0.5))
-    scales[2 * size : 3 * size] = 1
     for i in range(len(cells)):
         row = gates[i]
-        for j in range(4 * size):
-            row[j] = tanh(row[j] * scales[j]) * scales[j] + (f32(1) - scales[j])
         admit, keep, new, show = row[:size], row[size : 2 * size], row[2 * size : 3 * size], row[3 * size :]
         old, c, h = memory[below[i]], memory[cells[i]], hidden[cells[i]]
-        for j in range(size):  # through h, since c may be the very array that `old` is
-            h[j] = keep[j] * old[j] + admit[j] * new[j]
         for j in range(size):
-            c[j] = h[j]
-            h[j] = show[j] * tanh(h[j])
+            h[j], c[j], activated = lstm_cell(admit[j], keep[j], new[j], show[j], old[j])
+            admit[j], keep[j], new[j], show[j] = activated
 
 
 @vectorised
@@ -95,32 +103,3 @@ def compose_rows(
         product, term, item = products[i, kinds[i] * size :], terms[labels[i]], items[rows[i]]
         for j in range(size):
             item[j] = tanh(product[j] + term[j])
-
-
-@vectorised
-def quantise(rows: Array) -> tuple[Array, Array]:
-    """Each row as 8-bit integers, and the size of one step of them."""
-    integers, steps = np.empty(rows.shape, np.int8), np.empty(len(rows), f32)
-    magnitudes = rows.view(np.int32)  # floats without their sign sort like their bits, and this vectorises
-    largest = steps.view(np.int32)
-    for i in range(len(rows)):
-        bits, most = magnitudes[i], np.int32(1 << 27)
-        for j in range(len(bits)):
-            most = max(most, np.int32(bits[j] & 0x7FFFFFFF))
-        largest[i] = most
-        steps[i] /= f32(127)
-        row, out, scale = rows[i], integers[i], f32(1) / steps[i]
-        for j in range(len(row)):
-            out[j] = np.int32(np.rint(row[j] * scale))
-    return integers, steps
-
-
-@vectorised
-def dequantise(products: Array, row_steps: Array, column_steps: Array, bias: Array) -> Array:
-    """Integer products back to floats, in place."""
-    result = products.view(f32)
-    for i in range(len(result)):
-        row, step = result[i], row_steps[i]
-        for j in range(len(row)):
-            row[j] = f32(f32(row[j]).view(np.int32)) * step * column_steps[j] + bias[j]
-    return result

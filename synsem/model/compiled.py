@@ -38,7 +38,9 @@ def _compiler(**options: Any) -> Callable[[Function], Function]:
 
 compiled = _compiler()
 inlined = _compiler(forceinline=True)  # a call would count references to every array of the heap
-vectorised = _compiler(fastmath={"contract", "nnan", "ninf", "nsz", "reassoc"})  # for finite numbers only
+_FINITE = {"contract", "nnan", "ninf", "nsz", "reassoc"}
+vectorised = _compiler(fastmath=_FINITE)  # for finite numbers only
+vectorised_inline = _compiler(fastmath=_FINITE, forceinline=True)  # a call keeps a loop from vectorising
 
 
 def record_array(template: Any, count: int) -> np.ndarray:

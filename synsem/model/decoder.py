@@ -164,11 +164,20 @@ def _best(scores: Array, legal: Array) -> int:
     """Rule out the illegal choices, and find the place of the highest score."""
     for place in range(len(scores)):
         scores[place] = _finite(scores[place]) if legal[place] else np.float32(-np.inf)
-    best, highest = 0, scores[0]
+    highest = np.int32(-(2**31))
     for place in range(len(scores)):
-        if scores[place] > highest:
-            best, highest = place, scores[place]
+        highest = max(highest, _rank(scores[place]))
+    best = 0
+    while _rank(scores[best]) != highest:
+        best += 1
     return best
+
+
+@inlined
+def _rank(score: np.float32) -> np.int32:
+    """An integer that sorts as the float does. The maximum of integers vectorises, and that of floats not."""
+    bits = np.float32(score).view(np.int32)
+    return np.int32(bits ^ ((bits >> 31) & 0x7FFFFFFF))
 
 
 @vectorised

@@ -63,6 +63,13 @@ class BiLSTM(nn.Module):
         return join_rows([(self.rightwards(words, forest), cells), (leftwards, cells[mirror])])
 
 
+class AddAndNorm(nn.LayerNorm):
+    GAIN = 2  # an LSTM's outputs are small
+
+    def forward(self, rows: Tensor, change: Tensor) -> Tensor:  # type: ignore[override]
+        return super().forward(torch.add(rows, change, alpha=self.GAIN))
+
+
 class PaperEncoder(nn.Module):
     """A word is its form, tags and pretrained vector. A BiLSTM of its own identifies predicates (4.1)."""
 
@@ -117,7 +124,7 @@ class ContextEncoder(nn.Module):
             self.transformer = Transformer(sizes.transformer, vocabulary.subwords)
             self.from_transformer = Linear(self.transformer.size, size)
         self.layers = nn.ModuleList(BiLSTM(size, size, sizes.dropout) for _ in range(sizes.context_layers))
-        self.norms = nn.ModuleList(nn.LayerNorm(size) for _ in range(sizes.context_layers))
+        self.norms = nn.ModuleList(AddAndNorm(size) for _ in range(sizes.context_layers))
         self.to_leaf = Linear(size, sizes.item_size)
         self.to_views = Linear(size, VIEWS * sizes.view_size)
         outputs = {column: len(values) for column, values in vocabulary.predicted.items()} | {"predicates": 2}
@@ -129,7 +136,7 @@ class ContextEncoder(nn.Module):
             context = context / 2 + 2 * self.from_transformer(self.transformer(inputs))
         for layer, norm in zip(self.layers, self.norms):
             change = layer(self._drop(context, inputs.sentences), inputs.sentences)
-            context = norm(torch.add(context, change, alpha=2))  # an LSTM's outputs are small
+            context = norm(context, change)
         context = self._drop(context, inputs.sentences)
         views = self.to_views(context).view(len(context), VIEWS, -1)
         return Encoding(self.to_leaf(context).clamp(-1, 1), views, context)

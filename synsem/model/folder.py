@@ -10,8 +10,8 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 
 from synsem.errors import InputError
+from synsem.model.affine import quantise
 from synsem.model.architecture import Architecture
-from synsem.model.arithmetic import quantise
 from synsem.model.encoders import Pretrained
 from synsem.model.network import Model
 from synsem.model.vocabulary import Vocabulary

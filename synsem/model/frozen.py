@@ -1,91 +1,20 @@
 """A trained network's layers in the form that parses fastest."""
 
 import copy
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
-import torch
 from torch import Tensor, nn
 
-from synsem.model import arithmetic
+from synsem.model.affine import Affine, Precision
+from synsem.model.compiled import vectorised
+from synsem.model.encoders import AddAndNorm, BiLSTM
+from synsem.model.frozen_lstm import FrozenBiLSTM, FrozenLSTM
 from synsem.model.network import STACK_NAMES, Network
-from synsem.model.stack_lstm import Forest, StackLSTM
 from synsem.model.transformer import Transformer
 
 Array = np.ndarray
-Precision = Literal["float32", "int8"]
-
-
-def fastest_precision() -> Precision:
-    """torch multiplies 8-bit integers quickly only with AVX-512 VNNI; elsewhere they are far slower."""
-    return "int8" if torch.cpu.get_capabilities().get("avx512_vnni") else "float32"
-
-
-class Affine(nn.Module):
-    """x W + b. In int8 the sums are exact and each row has its own scale, so no row affects another."""
-
-    def __init__(self, weight: Tensor, bias: Tensor | None, precision: Precision) -> None:
-        super().__init__()
-        self.in_features, self.quantised = weight.shape[1], precision == "int8"
-        self.offsets = torch.zeros(len(weight)) if bias is None else bias.detach().clone()
-        matrix = weight.detach()
-        if self.quantised:
-            integers, self.steps = arithmetic.quantise(matrix.contiguous().numpy())
-            matrix = torch.from_numpy(integers)
-        self.matrix, self.offset_array = matrix.T.contiguous(), self.offsets.numpy()
-
-    def of(self, rows: Array) -> Array:
-        if not self.quantised:
-            return torch.addmm(self.offsets, torch.from_numpy(rows), self.matrix).numpy()
-        integers, steps = arithmetic.quantise(rows)
-        products = torch._int_mm(torch.from_numpy(integers), self.matrix).numpy()
-        return arithmetic.dequantise(products, steps, self.steps, self.offset_array)
-
-    def forward(self, rows: Tensor) -> Tensor:
-        return torch.from_numpy(self.of(rows.contiguous().numpy()))
-
-
-class CellPool:
-    """The hidden and memory vectors of stack cells, a pair of arrays for each layer."""
-
-    def __init__(self, lstm: "FrozenLSTM", count: int) -> None:
-        self.layers = [tuple(np.empty((2, count, lstm.size), np.float32)) for _ in lstm.gates]
-
-    @property
-    def summaries(self) -> Array:
-        return self.layers[-1][0]
-
-
-class FrozenLSTM(nn.Module):
-    def __init__(self, lstm: StackLSTM, precision: Precision) -> None:
-        super().__init__()
-        self.size = lstm.size
-        self.empties = [layer.empty.detach().numpy().copy() for layer in lstm.layers]
-        self.gates = [
-            Affine(
-                torch.cat([layer.from_input.weight, layer.from_below], 1), layer.from_input.bias, precision
-            )
-            for layer in lstm.layers
-        ]
-
-    def make_empty(self, pool: CellPool, cells: int | slice) -> None:
-        for (hidden, memory), empty in zip(pool.layers, self.empties):
-            hidden[cells], memory[cells] = empty, 0
-
-    def push(self, pool: CellPool, vectors: Array, rows: Array, below: Array, cells: Array) -> None:
-        """Fill `cells` by pushing `vectors[rows]` on the cells `below`."""
-        for gates, (hidden, memory) in zip(self.gates, pool.layers):
-            activations = gates.of(arithmetic.side_by_side(vectors, rows, hidden, below))
-            arithmetic.lstm_forward(activations, hidden, memory, below, cells)
-            vectors, rows = hidden, cells
-
-    def forward(self, vectors: Tensor, forest: Forest) -> Tensor:
-        pool, cells = CellPool(self, len(forest.pushed) + 1), np.arange(1, len(forest.pushed) + 1)
-        self.make_empty(pool, 0)
-        pushed = vectors.contiguous().numpy()
-        for start, end in forest.levels:
-            self.push(pool, pushed, forest.pushed[start:end], forest.below[start:end], cells[start:end])
-        return torch.from_numpy(pool.summaries)
+f32 = np.float32
 
 
 class FrozenNetwork:
@@ -121,10 +50,42 @@ def _freeze_layers(module: nn.Module, precision: Precision) -> nn.Module:
     for name, child in module.named_children():
         if isinstance(child, nn.Linear):
             setattr(module, name, Affine(child.weight, child.bias, precision))
-        elif isinstance(child, StackLSTM):
-            setattr(module, name, FrozenLSTM(child, precision))
+        elif isinstance(child, BiLSTM):
+            setattr(module, name, FrozenBiLSTM(child, precision))
+        elif isinstance(child, AddAndNorm):
+            setattr(module, name, _FrozenNorm(child))
         elif isinstance(child, Transformer):  # its activations have outliers that 8 bits would not survive
             child.reduced_precision = precision != "float32"
         else:
             _freeze_layers(child, precision)
     return module
+
+
+class _FrozenNorm(nn.Module):
+    """`AddAndNorm` in place, at a sixth of the cost of torch's."""
+
+    def __init__(self, norm: AddAndNorm) -> None:
+        super().__init__()
+        self.settings = norm.weight.numpy(), norm.bias.numpy(), f32(norm.eps), f32(norm.GAIN)
+
+    def forward(self, rows: Tensor, change: Tensor) -> Tensor:
+        _add_and_normalise(rows.numpy(), change.numpy(), *self.settings)
+        return rows
+
+
+@vectorised
+def _add_and_normalise(
+    rows: Array, change: Array, weight: Array, bias: Array, epsilon: np.float32, gain: np.float32
+) -> None:
+    size = f32(rows.shape[1])
+    for i in range(len(rows)):
+        row, total, squares = rows[i], f32(0), f32(0)
+        for j in range(len(row)):
+            row[j] += gain * change[i, j]
+            total += row[j]
+        mean = total / size
+        for j in range(len(row)):
+            squares += (row[j] - mean) * (row[j] - mean)
+        scale = f32(1) / np.sqrt(squares / size + epsilon)
+        for j in range(len(row)):
+            row[j] = (row[j] - mean) * scale * weight[j] + bias[j]

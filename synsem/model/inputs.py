@@ -1,9 +1,10 @@
 """Sentences as numbers. Every array has one row for each word, and one for root after each sentence."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
-from itertools import chain
+from itertools import count, zip_longest
 
 import numpy as np
 
@@ -85,7 +86,9 @@ def number_inputs(sentences: Sequence[Sentence], vocabulary: Vocabulary) -> Inpu
     lemmas, upos, xpos, feats = zip(*(sentence.parser_columns() for sentence in sentences))
     chains = Chains(np.array([len(sentence) + 1 for sentence in sentences]))
     forms = flatten((sentence.forms for sentence in sentences), ROOT_WORD)
-    by_form = _look_up(forms, vocabulary.form_ids)
+    by_form = np.frombuffer(bytearray().join(map(vocabulary.form_ids, forms)), np.int64).reshape(
+        len(forms), -1
+    )
     by_lemma = _look_up(
         flatten(lemmas, BLANK), lambda lemma: [words.get(lemma.lower(), UNKNOWN) * (lemma != BLANK)]
     )
@@ -121,9 +124,7 @@ def flatten(columns: Iterable[Sequence[str]], for_root: str) -> list[str]:
 
 def _look_up(cells: list[str], ids_of: Callable[[str], list[int]]) -> np.ndarray:
     """One row of ids for each cell, padded with UNKNOWN; each distinct cell is worked out once."""
-    distinct = {cell: number for number, cell in enumerate(dict.fromkeys(cells))}
-    rows = [ids_of(cell) for cell in distinct]
-    width = max(map(len, rows))
-    padded = (row if len(row) == width else row + [UNKNOWN] * (width - len(row)) for row in rows)
-    table = np.fromiter(chain.from_iterable(padded), np.int64).reshape(len(rows), width)
-    return table[np.fromiter(map(distinct.__getitem__, cells), np.int64, len(cells))]
+    distinct: dict[str, int] = defaultdict(count().__next__)
+    numbers = np.fromiter(map(distinct.__getitem__, cells), np.int64, len(cells))
+    columns = zip_longest(*map(ids_of, distinct), fillvalue=UNKNOWN)
+    return np.array(list(columns), np.int64).T.take(numbers, 0)

@@ -3,14 +3,17 @@
 import numpy as np
 
 from synsem.model import arithmetic
+from synsem.model.affine import outputs, store_row
 from synsem.model.arithmetic import copy_into
 from synsem.model.batch import FACTS, FRONT, SECOND, SIGHT_SIZE, TOP, Batch, grown, make_move, observe
 from synsem.model.compiled import compiled, inlined, vectorised
 from synsem.model.composition import describe_items
 from synsem.model.encoders import Encoding
-from synsem.model.frozen import CellPool, FrozenNetwork
+from synsem.model.frozen import FrozenNetwork
+from synsem.model.frozen_lstm import CellPool
 from synsem.model.inputs import Chains
 from synsem.model.network import STACK_NAMES
+from synsem.model.prefetch import prefetch
 from synsem.model.stack_lstm import chain_forest
 from synsem.model.vocabulary import UNKNOWN, Vocabulary
 from synsem.transitions.records import NOTHING, Heap
@@ -43,7 +46,7 @@ class LiveStacks:
             lstm.make_empty(self.cells, stack)
         self.stack_numbers = np.array(list(network.stacks))
         names = [*(STACK_NAMES[stack] for stack in network.stacks), "A"]
-        self.blanked = names.index(blank) * network.sizes.stack_size if blank in names else None
+        self.blanked = names.index(blank) if blank in names else NOTHING
         self._push_cells(3, self.batch.counts[1])
 
     def outputs(self, phase: int, sentences: Array) -> Array:
@@ -51,11 +54,10 @@ class LiveStacks:
         network = self.network
         sights = _observe(*self.batch.arrays, self.batch.tree, sentences, *self.slots)
         stacks = self.cells.summaries, self.stack_numbers, self.history.summaries
-        features = _features(sights, sentences, *stacks, self.views, 2 * phase, network.facts)
-        if self.blanked is not None:
-            features[:, self.blanked : self.blanked + network.sizes.stack_size] = 0
-        state = network.states[phase].of(features)
-        return network.outputs[phase].of(np.maximum(state, 0, out=state))
+        state = network.states[phase]
+        features = state.room(len(sentences))
+        _features(*features, sights, sentences, *stacks, self.views, 2 * phase, network.facts, self.blanked)
+        return outputs(network.outputs[phase].of_rectified(state.of_stored(*features)))
 
     def advance(self, sentences: Array, moves: Array) -> None:
         """Make one move in each of these sentences."""
@@ -70,7 +72,7 @@ class LiveStacks:
         if item_count > first_item:
             new = np.arange(first_item, item_count)
             parts = describe_items(batch.items, new, network.label_count)
-            products = network.compose.of(arithmetic.side_by_side(self.items, parts[0], self.items, parts[1]))
+            products = outputs(network.compose.of_pairs(self.items, parts[0], self.items, parts[1]))
             arithmetic.compose_rows(products, parts[2], network.label_terms, parts[3], self.items, new)
         if cell_count > first_cell:
             self._push_cells(first_cell, cell_count)
@@ -170,6 +172,8 @@ def _schedule_cells(
 
 @vectorised
 def _features(
+    values: Array,
+    steps: Array,
     sights: Array,
     sentences: Array,
     summaries: Array,
@@ -178,13 +182,18 @@ def _features(
     views: Array,
     first_view: int,
     facts: Array,
-) -> Array:
-    """The stacks' summaries; then, beyond the paper, the words in play and the facts about them."""
+    blanked: int,
+) -> None:
+    """Store the stacks' summaries; then, beyond the paper, the words in play and the facts about them."""
     size = views.shape[2]
-    width = (len(stacks) + 1) * summaries.shape[1] + 4 * size + facts.shape[1]
-    features, nothing = np.empty((len(sights), width), np.float32), np.zeros(size, np.float32)
+    row, nothing = np.empty(values.shape[1], np.float32), np.zeros(size, np.float32)
     for i in range(len(sights)):
-        row, at = features[i], 0
+        soon = sights[min(i + 2, len(sights) - 1)]
+        for stack in stacks:
+            prefetch(summaries[soon[stack]])
+        for place in (TOP, SECOND, FRONT):
+            prefetch(views[soon[place], first_view + (place == FRONT)])
+        at = 0
         for stack in stacks:
             at = copy_into(row, at, summaries[sights[i, stack]])
         at = copy_into(row, at, history[sentences[i]])
@@ -200,4 +209,6 @@ def _features(
             fact = facts[sights[i, place]]
             for j in range(len(fact)):
                 total[j] += fact[j]
-    return features
+        if blanked != NOTHING:
+            row[blanked * history.shape[1] : (blanked + 1) * history.shape[1]] = 0
+        store_row(values, steps, i, row)

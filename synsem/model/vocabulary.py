@@ -1,6 +1,7 @@
 """What a model knows by name. Lists only ever grow at the end, so fine-tuning keeps every number."""
 
 import re
+from array import array
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -61,15 +62,18 @@ class Vocabulary:
         return numbered(self.vector_words)
 
     @cached_property
-    def form_ids(self) -> Callable[[str], list[int]]:
-        """From a form to its word, its pretrained vector and, if the model reads it, its spelling."""
+    def form_ids(self) -> Callable[[str], bytes]:
+        """From a form to its word, its pretrained vector and, if the model reads it, its spelling.
+
+        They come as the bytes of 64-bit integers, which are far quicker to join into an array than lists.
+        """
         words, vectors, spellings = self.word_ids, self.vector_ids, numbered(self.spellings)
 
         @lru_cache(30_000)
-        def ids(form: str) -> list[int]:
+        def ids(form: str) -> bytes:
             lower, parts = form.lower(), spelling(form) if len(spellings) > 1 else ()
             whole = [words.get(lower, UNKNOWN), vectors.get(form) or vectors.get(lower, UNKNOWN)]
-            return whole + [spellings.get(part, UNKNOWN) for part in parts]
+            return array("q", whole + [spellings.get(part, UNKNOWN) for part in parts]).tobytes()
 
         return ids
 
@@ -144,7 +148,7 @@ class Vocabulary:
                 not restricted or action.label in seen for seen in (self.root_labels, self.inner_labels)
             ]
             rows.append((*self.move(action), *allowed))
-        return Moves(actions, np.array(rows, np.int32))
+        return Moves(actions, np.array(rows, np.int32, order="F"))  # its columns are read whole
 
 
 def numbered(names: Iterable[str]) -> dict[str, int]:
@@ -167,9 +171,6 @@ def tag_symbols(column: str, cell: str) -> list[str]:
 
 
 def predicate_lemmas(sentence: Sentence) -> dict[int, str]:
-    """In word order. The form stands in for a missing lemma."""
-    lemmas = sentence.parser_columns()[0]
+    """In word order."""
     words = sorted([predicate.word for predicate in sentence.predicates or ()])
-    return {
-        word: sentence.forms[word - 1] if lemmas[word - 1] == BLANK else lemmas[word - 1] for word in words
-    }
+    return {word: sentence.lemma_or_form(word, for_parser=True) for word in words}

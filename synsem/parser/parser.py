@@ -1,8 +1,6 @@
 """A trained model, ready to parse and to show its work."""
 
-import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -10,12 +8,14 @@ from typing import Self, TypeVar, get_args
 
 import torch
 
+from synsem.collector import collecting_rarely
 from synsem.errors import InputError
 from synsem.formats import read_string
+from synsem.model.affine import Precision, fastest_precision
 from synsem.model.decoder import Decoder
 from synsem.model.devices import Device, check_device, transformers_in, using_threads
 from synsem.model.folder import load_model
-from synsem.model.frozen import FrozenNetwork, Precision, fastest_precision
+from synsem.model.frozen import FrozenNetwork
 from synsem.model.network import STACK_NAMES, Model
 from synsem.parser import schemes
 from synsem.parser.results import candidate_senses, read_parses
@@ -70,6 +70,7 @@ class Parser:
                 load_model(BUNDLED_MODEL if folder is None else Path(folder)), precision, threads, device
             )
 
+    @collecting_rarely()
     def parse(
         self, sentences: str | Sentence | Iterable[Input], given: Given | None = None
     ) -> list[Sentence]:
@@ -85,6 +86,7 @@ class Parser:
 
         return self._in_batches(_as_sentences(sentences), given, parse_batch)
 
+    @collecting_rarely()
     def tag(self, sentences: str | Sentence | Iterable[Input], given: Given | None = None) -> list[Sentence]:
         """Fill in missing tags, lemmas and predicate positions, and leave the arcs as they are."""
         return self._in_batches(_as_sentences(sentences), given, lambda tagged, _: tagged.sentences)
@@ -109,6 +111,7 @@ class Parser:
             raise InputError(f"a trace follows one sentence, and this text has {len(found)}")
         return self._traces(found, [prefix], given, [choose], blank)[0]
 
+    @collecting_rarely()
     def traces(
         self,
         sentences: str | Iterable[Input],
@@ -168,23 +171,11 @@ class Parser:
         work: Callable[[Tagged, list[int]], Iterable[Result]],
     ) -> list[Result]:
         results: dict[int, Result] = {}
-        with using_threads(self.threads), torch.inference_mode(), _collector_paused():
+        with using_threads(self.threads), torch.inference_mode():
             for numbers in batches_by_length([len(sentence) for sentence in sentences], BATCH_WORDS):
                 tagged = tag(self._networks, self._vocabulary, [sentences[n] for n in numbers], given)
                 results.update(zip(numbers, work(tagged, numbers)))
         return [results[number] for number in range(len(sentences))]
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Parsing's short-lived tuples would set off full collections, each a walk over all of torch."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def batches_by_length(lengths: Sequence[float], words: int) -> Iterator[list[int]]:

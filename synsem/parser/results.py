@@ -30,22 +30,24 @@ def read_parses(
     items: np.ndarray, sentences: list[Sentence], chains: Chains, vocabulary: Vocabulary, system: System
 ) -> list[Sentence]:
     """The finished parses. Every composition on the heap stands for one arc or sense."""
-    made, labels = items[len(chains.owners) :], np.array(vocabulary.labels, object)
-    made = made[np.argsort(made["leaf"], kind="stable")]
+    leaves, words, labels = items["leaf"], items["word"], np.array(vocabulary.labels, object)
+    made = len(chains.owners) + np.argsort(leaves[len(chains.owners) :], kind="stable")
 
     def by_sentence(chosen: np.ndarray, names: np.ndarray | None) -> list[list[tuple]]:
         some = made[chosen]
-        label = some["label"] if names is None else names[some["label"]]
-        arcs = list(zip(some["word"].tolist(), items["word"][some["dependent"]].tolist(), label.tolist()))
-        bounds = [0, *np.searchsorted(some["leaf"], chains.ends).tolist()]
+        label = items["label"][some] if names is None else names[items["label"][some]]
+        arcs = list(zip(words[some].tolist(), words[items["dependent"][some]].tolist(), label.tolist()))
+        bounds = [0, *np.searchsorted(leaves[some], chains.ends).tolist()]
         return [arcs[start:end] for start, end in pairwise(bounds)]
 
-    kinds = made["made_by"]
+    kinds = items["made_by"][made]
     dependencies, senses = by_sentence(kinds < M_SHIFT, labels), by_sentence(kinds == M_PRED, None)
     roles = by_sentence((kinds > M_SHIFT) & (kinds != M_PRED), labels)
     parses = []
     for sentence, its_dependencies, its_senses, its_roles in zip(sentences, dependencies, senses, roles):
-        lemmas = predicate_lemmas(sentence) if its_senses else {}
-        named = {word: vocabulary.sense_name(sense, lemmas[word]) for word, _, sense in its_senses}
+        named = {
+            word: vocabulary.sense_name(sense, sentence.lemma_or_form(word, for_parser=True))
+            for word, _, sense in its_senses
+        }
         parses.append(assemble(sentence, system, its_dependencies, named, its_roles))
     return parses

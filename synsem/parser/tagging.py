@@ -53,8 +53,8 @@ def tag(
         if column != "lemmas":
             return best
         return [
-            apply_edit(form, edit) or _best_fitting_lemma(form, classes, scores(column)[row])
-            for row, (form, edit) in enumerate(zip(inputs.forms.tolist(), best))
+            lemma or _best_fitting_lemma(inputs.forms[row], classes, scores(column)[row])
+            for row, lemma in enumerate(map(apply_edit, inputs.forms.tolist(), best))
         ]
 
     is_predicate = cache(lambda: scores("predicates").argmax(1).tolist())

@@ -64,8 +64,7 @@ def arc_rows(
     def familiarity(arc: Match) -> str:
         if is_seen is None or arc.layer == "dependency":
             return ""
-        place = max(arc.gold_head, arc.head) - 1
-        lemma = gold.forms[place] if gold.lemmas[place] == BLANK else gold.lemmas[place]
+        lemma = gold.lemma_or_form(max(arc.gold_head, arc.head))
         return "seen" if is_seen(lemma) else "unseen"
 
     return [(number, *arc, familiarity(arc), blame.get(arc.key) if blame else None) for arc in matches]

@@ -10,7 +10,6 @@ from synsem.annotation.rolesets import Rolesets
 from synsem.drawing import DrawnArc, choices_at, diagram, frames
 from synsem.drawing.choices import rounded
 from synsem.drawing.frames import Frames
-from synsem.sentence import BLANK
 from synsem.transitions import Goal, Trace
 from synsem.transitions.goals import slot_of
 from synsem.transitions.lifting import plain
@@ -59,8 +58,8 @@ def picture(
         by_lemma[sense.rpartition(".")[0].lower()].append(sense)
     columns = editable_columns(sentence)
     words: list[dict[str, Any]] = []
-    for place, (form, lemma) in enumerate(zip(sentence.forms, sentence.lemmas)):
-        lemma = form if lemma == BLANK else lemma
+    for place, form in enumerate(sentence.forms):
+        lemma = sentence.lemma_or_form(place + 1)
         words.append({name: getattr(sentence, name)[place] for name in columns})
         if "roles" in draft.scheme.layers:
             known = assistant.parser.senses(lemma) if assistant else []
