@@ -46,7 +46,7 @@ def draw(
     if suffix not in drawers:
         raise InputError(f"the name should end in one of {', '.join(drawers)}", output)
     parse = options.pick_sentence(
-        formats.stream(file, format, encoding=encoding, treebank=treebank), sentence
+        formats.scan(file, format, encoding=encoding, treebank=treebank), sentence, file
     )
     if no_syntax:
         parse = replace(parse, heads=(None,) * len(parse))

@@ -1,6 +1,7 @@
 """Arguments, options and steps that several commands share."""
 
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice, tee
 from typing import Annotated, Literal
@@ -78,14 +79,18 @@ def settle_given(sentences: Iterable[Sentence], given: Given | None) -> tuple[It
     return sentences, given
 
 
-def pick_sentence(sentences: Iterable[Sentence], number: int) -> Sentence:
-    """Sentence `number`, counting from 1, reading no further than it."""
-    count, file = 0, None
-    for count, sentence in enumerate(sentences, 1):
+def pick_sentence(found: Iterable[Sentence | formats.Unread], number: int, file: str) -> Sentence:
+    """Sentence `number` of what `formats.scan` finds, counting from 1. No other is read."""
+    count = 0
+    for count, item in enumerate(found, 1):
         if count == number:
+            sentence = formats.as_read(item)
+            if isinstance(sentence, formats.Broken):
+                raise sentence.error
             return sentence
-        file = sentence.source.file if sentence.source else None
-    raise InputError(f"there is no sentence {number}: the last is {count}", file)
+    raise InputError(
+        f"there is no sentence {number}: the last is {count}", "<stdin>" if file == "-" else file
+    )
 
 
 def write_output(
@@ -94,7 +99,10 @@ def write_output(
     """Carry out -o, --to and --no-roles, and say what the format dropped."""
     if no_roles:
         sentences = (formats.without_roles(s) if isinstance(s, Sentence) else s for s in sentences)
-    dropped = formats.write(sentences, output, to)
+    note_losses(formats.write(sentences, output, to), no_roles)
+
+
+def note_losses(dropped: Counter[str], no_roles: bool) -> None:
     if no_roles:
         del dropped[formats.NO_ROLES]
     if dropped:

@@ -36,18 +36,19 @@ def oracle(
     """Report how much of a gold corpus the transitions can derive, and what they lose."""
     from synsem.analysis.oracle import diagnose, survey
 
-    corpus = list(formats.stream(file, format, encoding=encoding, treebank=treebank))
-    result = survey(corpus, transitions)
-    diagnoses = {
-        failure.number: diagnose(corpus[failure.number - 1], failure, transitions)
-        for failure in result.failures
-        if explain
-    }
+    failed: dict[int, Sentence] = {}
+
+    def keep(gold: Sentence | formats.Broken, outcome: "Outcome") -> None:
+        if outcome.causes and isinstance(gold, Sentence):
+            failed[outcome.number] = gold
+
+    result = survey(formats.stream(file, format, encoding=encoding, treebank=treebank), transitions, keep)
+    diagnoses = {it.number: diagnose(failed[it.number], it, transitions) for it in result.failures if explain}
     if as_json:
         failures = [_as_dict(failure, diagnoses.get(failure.number)) for failure in result.failures]
-        print(json.dumps({"sentences": len(corpus), "failures": failures}, indent=2))
+        print(json.dumps({"sentences": len(result.outcomes), "failures": failures}, indent=2))
     else:
-        print("\n".join(_report(corpus, result, diagnoses)))
+        print("\n".join(_report(failed, result, diagnoses)))
 
 
 def _as_dict(failure: "Outcome", diagnosis: "Diagnosis | None") -> dict[str, Any]:
@@ -67,7 +68,9 @@ def _as_dict(failure: "Outcome", diagnosis: "Diagnosis | None") -> dict[str, Any
     return entry
 
 
-def _report(corpus: list[Sentence], result: "Survey", diagnoses: dict[int, "Diagnosis"]) -> Iterator[str]:
+def _report(
+    failed: dict[int, Sentence], result: "Survey", diagnoses: dict[int, "Diagnosis"]
+) -> Iterator[str]:
     from synsem.analysis.oracle import summary
 
     for name, share in result.shares.items():
@@ -82,7 +85,7 @@ def _report(corpus: list[Sentence], result: "Survey", diagnoses: dict[int, "Diag
             yield f"  {band:<26}{share.percent:>7}  {share.part:>9,} / {share.whole:,}"
     yield ""
     for failure in result.failures:
-        gold = corpus[failure.number - 1]
+        gold = failed[failure.number]
         yield f"Sentence {failure.number}, {' and '.join(failure.causes)}: {summary(gold, failure)}"
         if failure.number in diagnoses:
             yield from (f"    {paragraph}" for paragraph in diagnoses[failure.number].explanation)

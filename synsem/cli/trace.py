@@ -1,3 +1,4 @@
+from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -59,12 +60,15 @@ def trace(
         raise typer.BadParameter("--transitions goes with --oracle: a model has its own")
     if not to and Path(output).suffix.lower() in (".png", ".jpg", ".jpeg", ".pdf"):
         raise InputError("pictures are written as .svg, .tex or .dot", output)
-    sentences = formats.stream(file, format, encoding=encoding, treebank=treebank, allow_text=not oracle)
+    found = formats.scan(file, format, encoding=encoding, treebank=treebank, allow_text=not oracle)
     if oracle:
-        derivation = _oracle_trace(options.pick_sentence(sentences, sentence), transitions)
+        derivation = _oracle_trace(options.pick_sentence(found, sentence, file), transitions)
     else:
-        sentences, given = options.settle_given(sentences, given)
-        chosen = options.pick_sentence(sentences, sentence)
+        first = list(islice(found, options.SAMPLED_SENTENCES))
+        _, given = options.settle_given(
+            (it for it in map(formats.as_read, first) if isinstance(it, Sentence)), given
+        )
+        chosen = options.pick_sentence(chain(first, found), sentence, file)
         from synsem.parser import Parser
 
         parser = Parser.load(model)

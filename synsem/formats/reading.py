@@ -8,7 +8,7 @@ from functools import partial
 from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple, Self, TypeVar
 
 from synsem.errors import InputError
 from synsem.formats import conllu, propbanks, shared_tasks
@@ -21,8 +21,11 @@ from synsem.sentence import Sentence
 
 FilePath = str | PathLike[str]
 Treebank = Callable[[], Iterable[Sentence]]
+TableReader = Callable[[Table], Sentence]
+Made = TypeVar("Made")
+Make = Callable[[TableReader, str, Block], Made]  # what becomes of each sentence's lines
 
-TABLE_READERS: dict[str, Callable[[Table], Sentence]] = {
+TABLE_READERS: dict[str, TableReader] = {
     "conllu": conllu.read_conllu,
     "conll09": shared_tasks.read_conll09,
     "conll08": shared_tasks.read_conll08,
@@ -41,6 +44,20 @@ class Broken(NamedTuple):
     error: InputError
     text: str
     format: str
+
+
+class Unread(NamedTuple):
+    """A sentence that has been found, and kept as compact text until `as_read`."""
+
+    reader: TableReader
+    format: str
+    text: bytes
+    file: str
+    line: int
+
+    @classmethod
+    def of(cls, reader: TableReader, format: str, block: Block) -> Self:
+        return cls(reader, format, "\n".join(block.lines).encode(), block.file, block.line)
 
 
 def read(
@@ -80,12 +97,46 @@ def stream_lenient(
     treebank: FilePath | None = None,
 ) -> Iterator[Sentence | Broken]:
     """As `stream`, with a `Broken` for each bad sentence. A fault of the whole file still raises."""
+    return _stream(path, format, encoding, allow_text, treebank, _read_block)
+
+
+def scan(
+    path: FilePath,
+    format: str | None = None,
+    *,
+    encoding: str = "utf-8",
+    allow_text: bool = False,
+    treebank: FilePath | None = None,
+) -> Iterator[Sentence | Unread]:
+    """As `stream_lenient`, but several times quicker where few sentences are wanted. Prose comes read."""
+    return _stream(path, format, encoding, allow_text, treebank, Unread.of)
+
+
+def as_read(item: Sentence | Broken | Unread) -> Sentence | Broken:
+    if not isinstance(item, Unread):
+        return item
+    return _read_block(item.reader, item.format, Block(item.text.decode().split("\n"), item.file, item.line))
+
+
+def all_read(items: Iterable[Sentence | Unread]) -> Iterator[Sentence]:
+    """What `scan` found, as `stream` would have given it: a bad sentence raises."""
+    return _strict(map(as_read, items))
+
+
+def _stream(
+    path: FilePath,
+    format: str | None,
+    encoding: str,
+    allow_text: bool,
+    treebank: FilePath | None,
+    make: Make[Made],
+) -> Iterator[Sentence | Made]:
     name = "<stdin>" if str(path) == "-" else str(path)
     treebank = treebank or _treebank_beside(Path(path))
     words = partial(stream, treebank, "conllu", encoding=encoding) if treebank else None
     try:
         with _open(path) as file:
-            yield from _read(read_lines(file, name, encoding), name, format, allow_text, words)
+            yield from _read(read_lines(file, name, encoding), name, format, allow_text, words, make)
     except OSError as error:
         raise InputError(f"cannot read the file: {error.strerror}", name) from None
 
@@ -119,7 +170,7 @@ def read_bytes_lenient(
     if len(data) > MAX_UPLOAD:
         raise InputError(f"the file is larger than the limit of {MAX_UPLOAD // 2**20} MB", name)
     words = partial(read_bytes, treebank, "the treebank", "conllu", encoding=encoding) if treebank else None
-    return _read(read_lines(io.BytesIO(data), name, encoding), name, format, allow_text, words)
+    return _read(read_lines(io.BytesIO(data), name, encoding), name, format, allow_text, words, _read_block)
 
 
 def read_string(text: str, format: str | None = None, *, name: str = "<text>") -> list[Sentence]:
@@ -152,8 +203,13 @@ def _strict(items: Iterable[Sentence | Broken]) -> Iterator[Sentence]:
 
 
 def _read(
-    lines: Iterator[str], name: str, format: str | None, allow_text: bool, treebank: Treebank | None
-) -> Iterator[Sentence | Broken]:
+    lines: Iterator[str],
+    name: str,
+    format: str | None,
+    allow_text: bool,
+    treebank: Treebank | None,
+    make: Make[Made],
+) -> Iterator[Sentence | Made]:
     if format is not None and format not in READABLE:
         raise InputError(f"there is no format {format!r}; choose from {', '.join(READABLE)}", name)
     first = next(((number, line) for number, line in enumerate(lines, 1) if line.strip()), None)
@@ -169,13 +225,13 @@ def _read(
     else:
         title = title_lines(sample)
         yield from _read_tables(
-            read_blocks(chain(sample[title:], lines), name, start + title), format, treebank
+            read_blocks(chain(sample[title:], lines), name, start + title), format, treebank, make
         )
 
 
 def _read_tables(
-    blocks: Iterator[Block], format: str | None, treebank: Treebank | None
-) -> Iterator[Sentence | Broken]:
+    blocks: Iterator[Block], format: str | None, treebank: Treebank | None, make: Make[Made]
+) -> Iterator[Made]:
     sample = list(islice(blocks, SAMPLE_SENTENCES))
     format = format or detect_layout(sample)
     if format != "up2":
@@ -185,7 +241,11 @@ def _read_tables(
     else:
         raise sample[0].error("a stand-off file has no words: give its CoNLL-U file too, with --treebank")
     for block in chain(sample, blocks):
-        try:
-            yield reader(read_table(block))
-        except InputError as error:
-            yield Broken(error.with_traceback(None), "\n".join([*block.lines, "\n"]), format)
+        yield make(reader, format, block)
+
+
+def _read_block(reader: TableReader, format: str, block: Block) -> Sentence | Broken:
+    try:
+        return reader(read_table(block))
+    except InputError as error:
+        return Broken(error.with_traceback(None), "\n".join([*block.lines, "\n"]), format)

@@ -1,6 +1,6 @@
 """Which sentences make exercises, and what each one needs."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
 from synsem.errors import InputError
@@ -47,13 +47,13 @@ def why_unsuitable(exercise: Exercise, system: System) -> str | None:
 
 
 def find(
-    sentences: Mapping[int, Sentence],
+    sentences: Iterable[tuple[int, Sentence]],
     system: System,
     wanted: Collection[str] = (),
     lengths: tuple[int, int] = (1, MAX_WORDS),
 ) -> Iterator[tuple[int, Exercise]]:
-    """The sentences that qualify and have all the `wanted` needs, with their numbers."""
-    for number, sentence in sentences.items():
+    """Those of the numbered sentences that qualify, and have all the `wanted` needs."""
+    for number, sentence in sentences:
         try:
             is_wanted = lengths[0] <= len(sentence) <= lengths[1] and _has_needs(sentence, system, wanted)
             exercise = Exercise.of(sentence) if is_wanted else None

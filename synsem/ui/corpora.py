@@ -1,39 +1,64 @@
 """Corpora by name: files from the command line, the samples, and the visitor's own uploads."""
 
 import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import count
+from itertools import count, islice
 from pathlib import Path, PurePath
+from typing import Any
 
 import streamlit as st
 
 from synsem import formats
 from synsem.errors import InputError
 from synsem.folders import APP_FOLDER
-from synsem.formats import Broken
+from synsem.formats import Broken, Unread
 from synsem.sentence import Sentence
+from synsem.ui.text import escape
 from synsem.ui.visitor import visitor
 
+LARGE_BYTES = 20_000_000  # opening a smaller file takes no time to speak of
+SAMPLED_SENTENCES = 200
 FIGURE_1 = "figure1"
 TYPED = "typed text"  # the corpus that the URL holds, in its `text` and `split` parameters
 
 
+class Items(Sequence[Sentence | Broken]):
+    """A file's sentences, each read when it is asked for. That saves most of the time and the memory."""
+
+    def __init__(self, found: Iterable[Sentence | Unread]) -> None:
+        self._found = list(found)
+
+    def __len__(self) -> int:
+        return len(self._found)
+
+    def __getitem__(self, place: Any) -> Any:
+        found = self._found[place]
+        return list(map(formats.as_read, found)) if isinstance(place, slice) else formats.as_read(found)
+
+
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """A file as read. It is the same object until the file changes, so it can key a cache."""
+    """It is the same object until the file changes, so it can key a cache."""
 
     name: str
-    items: tuple[Sentence | Broken, ...]  # sentence number n is items[n - 1]
+    items: Sequence[Sentence | Broken]  # sentence number n is items[n - 1]
+
+    def readable(self) -> Iterator[tuple[int, Sentence]]:
+        """The sentences that are not broken, with their numbers."""
+        return ((number, item) for number, item in enumerate(self.items, 1) if isinstance(item, Sentence))
+
+    @cached_property
+    def sample(self) -> list[Sentence]:
+        """The first sentences: enough to tell the corpus's layers, labels and language."""
+        return [sentence for _, sentence in islice(self.readable(), SAMPLED_SENTENCES)]
 
     @cached_property
     def numbered(self) -> dict[int, Sentence]:
-        """The sentences that could be read, by number."""
-        return {number: item for number, item in enumerate(self.items, 1) if isinstance(item, Sentence)}
-
-    @cached_property
-    def broken(self) -> dict[int, Broken]:
-        return {number: item for number, item in enumerate(self.items, 1) if isinstance(item, Broken)}
+        """All of `readable`, kept. It takes seconds for a large corpus."""
+        return dict(self.readable())
 
     @property
     def sentences(self) -> list[Sentence]:
@@ -52,7 +77,9 @@ def get(name: str) -> Corpus:
     if path is None or not path.is_file():
         raise InputError(f"there is no corpus called {name!r} here; upload its file to open it")
     status = path.stat()
-    return _read(name, path, status.st_mtime_ns, status.st_size)
+    is_large = status.st_size > LARGE_BYTES
+    with st.spinner(f"Opening {escape(name)}") if is_large else nullcontext():
+        return _read(name, path, status.st_mtime_ns, status.st_size)
 
 
 @lru_cache(maxsize=64)
@@ -112,7 +139,8 @@ def _paths() -> dict[str, Path]:
 
 @lru_cache(maxsize=16)
 def _read(name: str, path: Path, changed: int, size: int) -> Corpus:
-    corpus = Corpus(name, tuple(formats.stream_lenient(path, allow_text=True)))
-    if not corpus.numbered:
-        raise corpus.broken[1].error if corpus.broken else InputError("it has no sentences", path.name)
+    corpus = Corpus(name, Items(formats.scan(path, allow_text=True)))
+    if not corpus.sample:
+        first = next(iter(corpus.items), None)
+        raise first.error if isinstance(first, Broken) else InputError("it has no sentences", path.name)
     return corpus

@@ -138,7 +138,7 @@ def test_each_level_shows_only_what_it_should(figure1):
 def test_sentences_are_found_by_what_they_need(examples):
     def found(*wanted, transitions="paper", lengths=(1, 60)):
         system = System("joint", transitions)
-        return [number for number, _ in selection.find(dict(enumerate(examples, 1)), system, wanted, lengths)]
+        return [number for number, _ in selection.find(enumerate(examples, 1), system, wanted, lengths)]
 
     assert found() == [1, 2, 3] and found(lengths=(7, 9)) == [3]
     assert [found(need) for need in selection.NEEDS] == [[2], [1], [3], []]

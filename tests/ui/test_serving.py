@@ -53,7 +53,7 @@ def test_streamlit_run_listens_on_this_machine_only_from_any_folder(tmp_path):
 def test_the_first_page_runs_with_no_browser():
     app = AppTest.from_file(APP_FOLDER / "app.py", default_timeout=60).run()
     assert not app.exception and not app.error
-    assert app.selectbox("pick-sentence").value == "1. all are expected to reopen soon"
+    assert app.selectbox("pick-sentence").options == ["1. all are expected to reopen soon"]
 
 
 def test_only_a_direct_connection_from_this_machine_is_the_owner(connect, data):

@@ -144,21 +144,22 @@ def join(parts: Sequence[Analysis]) -> Analysis:
 
 
 def in_parts(sentences: Mapping[int, Sentence]) -> Iterator[dict[int, Sentence]]:
-    part, words = {}, 0
+    """The first parts are small, so that there is soon something to show."""
+    part, words, limit = {}, 0, PART_WORDS // 4
     for number, sentence in sentences.items():
         part[number] = sentence
         words += len(sentence)
-        if words >= PART_WORDS:
+        if words >= limit:
             yield part
-            part, words = {}, 0
+            part, words, limit = {}, 0, min(2 * limit, PART_WORDS)
     if part:
         yield part
 
 
-def rows_of(rows: pd.DataFrame, sentence: int) -> pd.DataFrame:
-    """One sentence's rows of any of the tables, which are all in the order of the sentences."""
-    first, last = np.searchsorted(rows.sentence.to_numpy(), np.array([sentence, sentence + 1], np.int32))
-    return rows.iloc[first:last]
+def rows_of(rows: pd.DataFrame, sentence: int, last: int | None = None) -> pd.DataFrame:
+    """The rows of one sentence, or from it to `last`. All the tables are in the order of the sentences."""
+    bounds = np.array([sentence, (last or sentence) + 1], np.int32)
+    return rows.iloc[slice(*np.searchsorted(rows.sentence.to_numpy(), bounds))]
 
 
 class _Builder:

@@ -5,10 +5,12 @@ decode that always takes the model's best right action. Where the model's favour
 path, it makes a first error. Its other errors needed an earlier mistake.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
-from synsem.analysis.errors.analysis import Analysis, Progress, in_parts
+from synsem.analysis.errors.analysis import Analysis, Progress, in_parts, rows_of
 from synsem.analysis.errors.matching import Key, Match
 from synsem.analysis.errors.referee import Referee, errors_of
 from synsem.transitions import Action, Scores, State
@@ -40,18 +42,14 @@ def error_origins(analysis: Analysis, progress: Progress | None = None) -> pd.Da
     It is "first" or "follows"; "predicate" where the tagger missed or invented the predicate; or "no step"
     where the transitions cannot build the gold arc, or a lifted arc was put back in the wrong place.
     """
+    return pd.concat(origin_parts(analysis, progress))
+
+
+def origin_parts(analysis: Analysis, progress: Progress | None = None) -> Iterator[pd.DataFrame]:
+    """`error_origins`, a few hundred sentences at a time."""
     steps = analysis.mistakes.groupby("sentence").step
-    first_mistakes = steps.min().to_dict()
-    # The errors of a sentence's only mistake are all first errors.
-    again = {number: analysis.gold[number] for number, count in steps.size().items() if count > 1}
-    model = analysis.require_model()
-    on_right_path: dict[int, set[Key]] = {}
-    for part in in_parts(again):
-        guides = [_Guide(Referee(gold, analysis.layers), first_mistakes[n]) for n, gold in part.items()]
-        model.parser.traces(part.values(), given=model.given, choosers=guides)
-        on_right_path |= {number: guide.errors for number, guide in zip(part, guides)}
-        if progress:
-            progress(len(on_right_path) / len(again))
+    first_mistakes, counts = steps.min().to_dict(), steps.size().to_dict()
+    model, done = analysis.require_model(), 0
 
     def origin(number: int, step: int | None, error: Match) -> str:
         if error.layer != "dependency":
@@ -60,10 +58,21 @@ def error_origins(analysis: Analysis, progress: Progress | None = None) -> pd.Da
                 return PREDICATE
         if step is None:
             return SYSTEM
-        return FIRST if step == first_mistakes[number] or error.key in on_right_path[number] else FOLLOWS
+        return FIRST if step == first_mistakes[number] or error.key in guides[number].errors else FOLLOWS
 
-    errors = analysis.errors
-    blamed = errors.step.to_numpy(object, na_value=None)
-    matches = map(Match, *(np.asarray(errors[name]).tolist() for name in Match._fields))
-    origins = list(map(origin, errors.sentence.tolist(), blamed, matches))
-    return errors.assign(origin=pd.Categorical(origins, ORIGINS))
+    for part in in_parts(analysis.gold):
+        guides = {
+            number: _Guide(Referee(gold, analysis.layers), first_mistakes[number])
+            for number, gold in part.items()
+            if counts.get(number, 0) > 1  # the errors of a sentence's only mistake are all first errors
+        }
+        golds = [part[number] for number in guides]
+        model.parser.traces(golds, given=model.given, choosers=list(guides.values()))
+        errors = rows_of(analysis.errors, min(part), max(part))
+        blamed = errors.step.to_numpy(object, na_value=None)
+        matches = map(Match, *(np.asarray(errors[name]).tolist() for name in Match._fields))
+        origins = list(map(origin, errors.sentence.tolist(), blamed, matches))
+        done += len(part)
+        if progress:
+            progress(done / len(analysis.gold))
+        yield errors.assign(origin=pd.Categorical(origins, ORIGINS))

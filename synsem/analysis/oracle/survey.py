@@ -1,7 +1,7 @@
 """The oracle run over a corpus: what each sentence needs and loses, and the totals."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -102,10 +102,17 @@ class Survey:
         return {band: Share(failed[band], every[band]) for band in map(_band_name, range(LAST_BAND + 1))}
 
 
-def survey(corpus: Iterable[Sentence | Broken], transitions: TransitionSet = "paper") -> Survey:
+def survey(
+    corpus: Iterable[Sentence | Broken],
+    transitions: TransitionSet = "paper",
+    on_each: Callable[[Sentence | Broken, Outcome], object] | None = None,
+) -> Survey:
+    """No sentence is kept, so the corpus may be a stream. `on_each` sees each one go by."""
     outcomes, is_annotated, file = [], False, None
     for number, gold in enumerate(corpus, 1):
         outcomes.append(outcome_of(number, gold, transitions))
+        if on_each:
+            on_each(gold, outcomes[-1])
         if isinstance(gold, Sentence) and not is_annotated:
             is_annotated = gold.has_syntax or not outcomes[-1].problem
             file = gold.source.file if gold.source else None

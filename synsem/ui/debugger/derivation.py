@@ -46,9 +46,12 @@ class Request:
     given: Any = None
     corrections: tuple[Correction, ...] = ()
 
-    @property
+    @cached_property
     def sentence(self) -> Sentence:
-        return self.corpus.numbered[self.number]
+        sentence = self.corpus.items[self.number - 1]
+        if not isinstance(sentence, Sentence):
+            raise sentence.error
+        return sentence
 
 
 @dataclass(frozen=True, eq=False)
@@ -211,7 +214,7 @@ def shares_scheme(request: Request) -> bool:
 @lru_cache(maxsize=24)
 def foreign_labels(parser: "Parser", corpus: Corpus) -> list[str]:
     """The corpus's labels that the model lacks, if they are most of either layer's."""
-    sample = corpus.sentences[:200]
+    sample = corpus.sample
     layers = (
         ([arc.label for sentence in sample for arc in sentence.dependencies], parser.labels),
         ([arc.label for sentence in sample for arc in sentence.roles], parser.roles),

@@ -88,4 +88,4 @@ def _on_scores(derivation: Derivation) -> Iterator[Note]:
 
 @lru_cache(maxsize=24)
 def _mismatch(parser: "Parser", corpus: Corpus) -> str | None:
-    return parser.mismatch(corpus.sentences)
+    return parser.mismatch(corpus.sample)

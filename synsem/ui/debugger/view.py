@@ -9,15 +9,15 @@ from streamlit.delta_generator import DeltaGenerator
 
 from synsem import formats
 from synsem.errors import InputError
-from synsem.sentence import leaves_predicates_open
+from synsem.sentence import Sentence, leaves_predicates_open
 from synsem.transitions import why_no_oracle
 from synsem.ui import components, corpora, models, page, picker, presentation, url
 from synsem.ui.components import Note
-from synsem.ui.corpora import Corpus
 from synsem.ui.debugger import charts, downloads, place
 from synsem.ui.debugger.derivation import Derivation, Follow, Request, derivation
 from synsem.ui.debugger.notes import notes_on
 from synsem.ui.debugger.saving import show_save
+from synsem.ui.debugger.sentences import pick_sentence
 from synsem.ui.errors.wording import explain_step
 from synsem.ui.text import message, show_error
 
@@ -34,15 +34,16 @@ def show_debugger(tools: DeltaGenerator) -> None:
     with page.row("sources"):
         _text_box()
         corpus = picker.pick_corpus(navigate=place.move)
-        number = picker.pick_sentence(corpus, navigate=place.move)
+        number = pick_sentence(corpus)
     if error := st.session_state.pop("debugger-error", None):
         show_error(error)
-    if number in corpus.broken:
-        show_error(corpus.broken[number].error)
-        st.code(corpus.broken[number].text, language=None)
+    sentence = corpus.items[number - 1]
+    if isinstance(sentence, formats.Broken):
+        show_error(sentence.error)
+        st.code(sentence.text, language=None)
         return
     with tools:
-        follow = _follow_control(corpus, number)
+        follow = _follow_control(sentence)
         model, transitions, given = _settings(follow)
 
     notes: list[Note] = []
@@ -55,7 +56,7 @@ def show_debugger(tools: DeltaGenerator) -> None:
             is_loading = parser is None
         except InputError as error:
             notes.append(Note(f"No scores: {message(error)}", "notice"))
-    if given is None and leaves_predicates_open(corpus.sentences):
+    if given is None and leaves_predicates_open(corpus.sample):
         given = "tags"
     request = Request(corpus, number, follow, parser, transitions, given)
     try:
@@ -166,9 +167,9 @@ def _text_box() -> None:
     st.checkbox("Split at spaces only", key="typed-split", on_change=parse_text)
 
 
-def _follow_control(corpus: Corpus, number: int) -> Follow:
+def _follow_control(sentence: Sentence) -> Follow:
     """The oracle is the default wherever there is a gold parse, because it needs no model."""
-    reason = why_no_oracle(corpus.numbered[number])
+    reason = why_no_oracle(sentence)
     follow: Follow = "model" if reason or st.query_params.get("follow") == "model" else "oracle"
     choices = {"model": "Follow the model", "oracle": "Follow the oracle"}
     picker.switch(
@@ -183,7 +184,15 @@ def _settings(follow: Follow) -> tuple[str, Any, Any]:
     state.given = GIVEN[place.option("given", ("tags", "words"))]
     given = {label: value for value, label in GIVEN.items()}
     with st.popover("Settings", icon=":material/tune:", key="icon-only-settings"):
-        model = picker.pick_model(navigate=place.move)
+        model = st.query_params.get("model") or models.names()[0]
+        picker.select(
+            "Model",
+            models.names(),
+            model,
+            lambda it: place.move(model=it),
+            key="model",
+            label_visibility="visible",
+        )
         st.radio(
             "The model reads",
             given,

@@ -1,6 +1,5 @@
 """Choosing the gold corpus and the system, and keeping their analyses."""
 
-import time
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -23,7 +22,6 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 SAMPLE, SAMPLE_OUTPUT = "english-revised", "english"
-FIRST_RESULTS_S = 3  # a longer analysis shows what it has by then, and at ever longer intervals
 READS = {"reading all the file has": None, "reading words and tags": "tags", "reading words only": "words"}
 
 _remembered: WeakKeyDictionary[Analysis, dict[tuple, Any]] = WeakKeyDictionary()
@@ -86,7 +84,7 @@ def run(corpus: Corpus, choice: Choice) -> Run | None:
     """The analysis so far, with a progress bar until it is complete."""
     job = _job(corpus, choice.output or models.get(choice.model), choice.given)
     was_finished = job.finished.is_set()
-    doing = f"Analysing {counted(len(corpus.numbered), 'sentence')}"
+    doing = f"Analysing {counted(len(corpus.items), 'sentence')}"
     if job.result and not was_finished:
         doing = f"Showing the first {len(job.result.gold):,}. {doing}"
     analysis = job.latest(doing)
@@ -109,7 +107,9 @@ def _job(corpus: Corpus, system: "Corpus | Parser", given: Any) -> Job[Analysis]
     def parts(job: Job[Analysis]) -> Iterator[Analysis]:
         if not isinstance(system, Corpus):
             return model_parts(corpus.numbered, system, given, job.report)
-        unreadable = corpus.broken.keys() | system.broken.keys()
+        unreadable = {
+            n for each in (corpus, system) for n in range(1, len(each.items) + 1) if n not in each.numbered
+        }
         gold, output = (
             {number: sentence for number, sentence in each.numbered.items() if number not in unreadable}
             for each in (corpus, system)
@@ -117,12 +117,15 @@ def _job(corpus: Corpus, system: "Corpus | Parser", given: Any) -> Job[Analysis]
         return output_parts(gold, output, job.report)
 
     def work(job: Job[Analysis]) -> Analysis:
-        done, started, due = [], time.monotonic(), float(FIRST_RESULTS_S)
+        done: list[Analysis] = []
+
+        def so_far() -> Analysis:
+            done[:] = [join(done)]
+            return done[0]
+
         for part in parts(job):
             done.append(part)
-            if (taken := time.monotonic() - started) > due and job.progress < 0.5:
-                job.result, due = join(done), 3 * taken
-                done = [job.result]
+            job.report(job.progress, so_far)
         return join(done)
 
     return Job(work)

@@ -1,5 +1,6 @@
 """Making an exercise set: its settings, the sentences found for it, and the files to share."""
 
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -7,11 +8,13 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from synsem.errors import InputError
+from synsem.sentence import Sentence
 from synsem.teaching import Exercise, ExerciseSet, Settings, make_set, selection
 from synsem.teaching.sets import MAX_WORDS, Draft
 from synsem.transitions import System
 from synsem.ui import models, page, picker, url
 from synsem.ui.corpora import Corpus
+from synsem.ui.jobs import Job
 from synsem.ui.learn import sharing
 from synsem.ui.learn.correction import change_draft, show_exercises
 from synsem.ui.learn.desk import Desk
@@ -98,9 +101,12 @@ def _search(desk: Desk, draft: Draft) -> None:
             "Needs", selection.NEEDS, placeholder="Needing…", label_visibility="collapsed", key="needs"
         )
     lengths = st.slider("Words", 1, MAX_WORDS, (2, 15), key="lengths")
-    is_parsed = any(sentence.has_syntax or sentence.roles for sentence in corpus.sentences)
+    is_parsed = any(sentence.has_syntax or sentence.roles for sentence in corpus.sample)
     search = corpus, None if is_parsed else models.get(), draft.settings.system, tuple(wanted), lengths
-    found = _found(*search)
+    with st.container(key="searching"):
+        found = _job(*search).latest("Searching")
+    if found is None:
+        return
     if not found:
         st.caption("No sentence here qualifies. Ask for less, or try another corpus or “Students build”.")
         return
@@ -119,15 +125,24 @@ def _search(desk: Desk, draft: Draft) -> None:
 
 
 @lru_cache(maxsize=32)
-def _found(
+def _job(
     corpus: Corpus, parser: "Parser | None", system: System, wanted: tuple[str, ...], lengths: tuple[int, int]
-) -> list[tuple[int, Exercise]]:
-    sentences = corpus.numbered
-    if parser:
-        fitting = (item for item in sentences.items() if lengths[0] <= len(item[1]) <= lengths[1])
-        sentences = dict(islice(fitting, MOST_PARSED))
-        sentences = dict(zip(sentences, parser.parse(sentences.values())))
-    return list(islice(selection.find(sentences, system, wanted, lengths), MOST_LISTED))
+) -> Job[list[tuple[int, Exercise]]]:
+    def watched(job: Job) -> Iterator[tuple[int, Sentence]]:
+        for number, sentence in corpus.readable():
+            job.report(number / len(corpus.items))
+            yield number, sentence
+
+    def work(job: Job) -> list[tuple[int, Exercise]]:
+        sentences: Iterable[tuple[int, Sentence]] = watched(job)
+        if parser:
+            fitting = dict(
+                islice((it for it in sentences if lengths[0] <= len(it[1]) <= lengths[1]), MOST_PARSED)
+            )
+            sentences = zip(fitting, parser.parse(fitting.values()))
+        return list(islice(selection.find(sentences, system, wanted, lengths), MOST_LISTED))
+
+    return Job(work)
 
 
 def _add(desk: Desk, exercises: list[Exercise]) -> None:

@@ -32,18 +32,18 @@ def show_exercises(desk: Desk, draft: Draft) -> None:
     if not draft.exercises:
         return
     state, exercises, system = st.session_state, draft.exercises, draft.settings.system
-    titles = [
-        f"{number}. {'⚠ ' * bool(why_unsuitable(each, system))}{shortened(each.text, 120)}"
+    titles = {
+        number: f"{number}. {'⚠ ' * bool(why_unsuitable(each, system))}{shortened(each.text, 120)}"
         for number, each in enumerate(exercises, 1)
-    ]
+    }
     number = min(state.get("draft-exercise", 1), len(exercises))
     before, exercise, after = exercises[: number - 1], exercises[number - 1], exercises[number:]
     with page.row():
         picker.select(
             "Sentence of the set",
             titles,
-            titles[number - 1],
-            lambda title: state.update({"draft-exercise": int(title.partition(".")[0])}),
+            number,
+            lambda it: state.update({"draft-exercise": it}),
             key="draft-exercise",
         )
         st.button("Remove", on_click=lambda: change_draft(desk, exercises=(*before, *after)))

@@ -44,14 +44,7 @@ def show_lesson(_: Desk) -> None:
 def _pick(found: dict[str, Lesson], lesson: Lesson) -> None:
     titles = {name: f"{number}. {each.file.title}" for number, (name, each) in enumerate(found.items(), 1)}
     with page.row():
-        picker.select(
-            "Lesson",
-            list(found),
-            lesson.name,
-            lambda name: url.update(lesson=name),
-            key="lesson",
-            format_func=titles.get,
-        )
+        picker.select("Lesson", titles, lesson.name, lambda name: url.update(lesson=name), key="lesson")
         presentation.start_button()
 
 

@@ -51,19 +51,13 @@ def _without_labels(exercises: ExerciseSet) -> ExerciseSet:
 
 
 def _pick_exercise(exercises: ExerciseSet, answers: Answers, name: str) -> int:
-    titles = [
-        f"{'✓ ' * _is_finished(Task.of(exercises, number), answers.actions(number))}"
+    titles = {
+        number: f"{'✓ ' * _is_finished(Task.of(exercises, number), answers.actions(number))}"
         f"{number}. {shortened(exercise.text, 120)}"
         for number, exercise in enumerate(exercises.exercises, 1)
-    ]
+    }
     number = min(max(url.number("exercise", 1), 1), len(titles))
-    picker.select(
-        "Exercise",
-        titles,
-        titles[number - 1],
-        lambda title: url.update(set=name, exercise=title.removeprefix("✓ ").partition(".")[0]),
-        key="exercise",
-    )
+    picker.select("Exercise", titles, number, lambda it: url.update(set=name, exercise=it), key="exercise")
     return number
 
 
@@ -78,11 +72,10 @@ def _pick_level(exercises: ExerciseSet) -> Level:
     names = dict.fromkeys(LEVELS, "Marked by your teacher") if settings.withholds_answers else LEVELS
     picker.select(
         "Level",
-        [level] if settings.for_marking else list(LEVELS),
+        {level: names[level]} if settings.for_marking else names,
         level,
         lambda chosen: url.update(level=chosen),
         key="level",
-        format_func=names.get,
         disabled=settings.for_marking,
         width=250,
     )

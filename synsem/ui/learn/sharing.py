@@ -39,9 +39,7 @@ def pick_set(desk: Desk, sets: Mapping[str, ExerciseSet], name: str, parameter: 
     for place, each in enumerate(sets):
         if list(titles.values()).count(titles[each]) > 1:
             titles[each] += f" ({place + 1})"
-    picker.select(
-        "Exercise set", list(sets), name, choose, key=parameter, format_func=titles.get, width=width
-    )
+    picker.select("Exercise set", titles, name, choose, key=parameter, width=width)
     state = st.session_state
     key = f"open-set-{state.get('sets-opened', 0)}"  # a new key empties the uploader
 

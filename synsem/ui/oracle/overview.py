@@ -6,6 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from synsem.analysis.oracle import Outcome, Survey, summary
+from synsem.sentence import Sentence
 from synsem.ui import page, picker, url
 from synsem.ui.corpora import Corpus
 from synsem.ui.oracle.selection import LISTS, NO_FILTERS, Selection, lists_of
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 CHART_HEIGHT, ROW_HEIGHT = 150, 33
 ROWS_UNDER_CHARTS, ROWS_ALONE = 7, 13  # what fits a screen 720 pixels high
+MOST_ROWS = 1000  # on the page; the CSV has them all
 COLUMN_WIDTHS = {"sentence": 75, "words": 60, "cause": 150, "lost": 300, "text": 600}
 
 
@@ -90,7 +92,8 @@ def _show_list(corpus: Corpus, survey: Survey, selection: Selection) -> None:
             if label:
                 text = f"{label} words" if name == "length" else label
                 st.button(text, icon=":material/close:", on_click=url.update, kwargs={name: None})
-        st.caption(counted(len(listed), "sentence") + (". Click one to open it." if listed else ""))
+        first = f", of which these are the first {MOST_ROWS:,}" * (len(listed) > MOST_ROWS)
+        st.caption(counted(len(listed), "sentence") + first + ". Click one to open it." * bool(listed))
         name = f"{corpus.name}-oracle-{selection.show}"
         csv_button(lambda: _table(corpus, listed), name, label="Table as CSV", disabled=not listed)
     if not listed:
@@ -102,7 +105,7 @@ def _show_list(corpus: Corpus, survey: Survey, selection: Selection) -> None:
         for row, _ in st.session_state["oracle-table"].selection.cells:
             url.update(sentence=listed[row].number)
 
-    table = _table(corpus, listed)
+    table = _table(corpus, listed[:MOST_ROWS])
     st.dataframe(
         table,
         key="oracle-table",
@@ -121,7 +124,8 @@ def _table(corpus: Corpus, outcomes: list[Outcome]) -> "DataFrame":
 
     rows = []
     for outcome in outcomes:
-        gold = corpus.numbered.get(outcome.number)
+        item = corpus.items[outcome.number - 1]
+        gold = item if isinstance(item, Sentence) else None
         rows.append(
             {
                 "sentence": outcome.number,

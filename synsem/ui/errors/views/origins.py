@@ -4,8 +4,8 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from synsem.analysis.errors import Analysis, error_origins
-from synsem.analysis.errors.propagation import FIRST, FOLLOWS, PREDICATE, SYSTEM
+from synsem.analysis.errors import Analysis
+from synsem.analysis.errors.propagation import FIRST, FOLLOWS, PREDICATE, SYSTEM, origin_parts
 from synsem.ui.errors import place
 from synsem.ui.errors.bars import HEIGHT, Series, show_bars
 from synsem.ui.errors.hits import Hits
@@ -28,7 +28,8 @@ def show_origins(run: Run, options: DeltaGenerator) -> Hits | None:
     if not run.is_complete:
         st.info("This starts once every sentence has been parsed.")
         return None
-    errors = remembered(_job, run.analysis).latest("Forcing the right actions and decoding again")
+    with options, st.container(key="origins-status", width=330):
+        errors = remembered(_job, run.analysis).latest("These are the first sentences. Decoding again")
     if errors is None:
         return None
     names = layers(run)
@@ -60,4 +61,11 @@ def show_origins(run: Run, options: DeltaGenerator) -> Hits | None:
 
 
 def _job(analysis: Analysis) -> Job[pd.DataFrame]:
-    return Job(lambda job: error_origins(analysis, job.report))
+    def work(job: Job[pd.DataFrame]) -> pd.DataFrame:
+        done = []
+        for part in origin_parts(analysis, job.report):
+            done.append(part)
+            job.report(job.progress, lambda: pd.concat(done))
+        return pd.concat(done)
+
+    return Job(work)
