@@ -52,40 +52,6 @@ def side_by_side(left: Array, left_rows: Array, right: Array, right_rows: Array)
 
 
 @vectorised
-def lstm_forward(gates: Array, hidden: Array, memory: Array, below: Array, cells: Array) -> None:
-    """Fill `cells` from the cells `below` them. `gates` is left activated, for the backward pass."""
-    size = hidden.shape[1]
-    for i in range(len(cells)):
-        row = gates[i]
-        admit, keep, new, show = row[:size], row[size : 2 * size], row[2 * size : 3 * size], row[3 * size :]
-        old, c, h = memory[below[i]], memory[cells[i]], hidden[cells[i]]
-        for j in range(size):
-            h[j], c[j], activated = lstm_cell(admit[j], keep[j], new[j], show[j], old[j])
-            admit[j], keep[j], new[j], show[j] = activated
-
-
-@vectorised
-def lstm_backward(
-    gates: Array, memory: Array, d_hidden: Array, d_memory: Array, below: Array, cells: Array
-) -> None:
-    """Replace the activated `gates` by their gradient, and pass the memory's gradient down."""
-    size = memory.shape[1]
-    for i in range(len(cells)):
-        row = gates[i]
-        admit, keep, new, show = row[:size], row[size : 2 * size], row[2 * size : 3 * size], row[3 * size :]
-        c, d_h, d_c = memory[cells[i]], d_hidden[cells[i]], d_memory[cells[i]]
-        old, d_old = memory[below[i]], d_memory[below[i]]
-        for j in range(size):
-            a, k, n, s, squashed = admit[j], keep[j], new[j], show[j], tanh(c[j])
-            d = d_c[j] + d_h[j] * s * (f32(1) - squashed * squashed)
-            admit[j] = d * n * a * (f32(1) - a)
-            keep[j] = d * old[j] * k * (f32(1) - k)
-            new[j] = d * a * (f32(1) - n * n)
-            show[j] = d_h[j] * squashed * s * (f32(1) - s)
-            d_old[j] += d * k
-
-
-@vectorised
 def add_rows(target: Array, rows: Array, source: Array) -> None:
     for i in range(len(rows)):
         into, addend = target[rows[i]], source[i]

@@ -1,100 +1,128 @@
-"""Equation 1 for training: from what a step sees to its state vector, in few passes over memory."""
+"""Equation 1 for training: from what each step sees to its state vector.
+
+The features are the stacks' summaries; then, beyond the paper, the views of the top, second and front words,
+the product of top and front, and the facts. A word stays in its place for several steps, so its view is
+multiplied by the weights once for all of them.
+"""
 
 from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
+from synsem.model.arithmetic import add_rows
 from synsem.model.compiled import vectorised
-from synsem.model.layers import Linear, as_array, join_rows, mask, mask_seeds
+from synsem.model.layers import as_array, as_tensors, join_rows, mask, mask_seeds
+from synsem.model.products import add_product, gradients, laid_out, product, zeros
 
 Array = np.ndarray
+f32 = np.float32
 Rows = tuple[Tensor, Array]  # a table, and which of its rows each step sees
 
 
 def state_vectors(
-    layer: Linear, summaries: list[Rows], words: list[Rows], facts: Rows, rate: float
+    layer: nn.Linear, summaries: list[Rows], views: Tensor, words: Array, facts: Rows, rate: float
 ) -> Tensor:
-    """`words` are the views of the top, second and front words; the product of top and front follows them."""
-    views, front = words[-1]
-    features = join_rows([*summaries, *words, (views, np.full(len(front), -1)), facts])
+    """`words` has a row for top, second and front: the row of `views` at each step, negative for none."""
+    gap_for_product = views, np.full(words.shape[1], -1)
+    own = join_rows([*summaries, gap_for_product, facts])
     first_view = sum(table.shape[1] for table, _ in summaries)
-    return _Rectify.apply(layer(_Features.apply(features, first_view, views.shape[1], rate)), rate)
+    return _States.apply(words, first_view, rate, layer.training, own, views, layer.weight, layer.bias)
 
 
-class _Features(torch.autograd.Function):
-    """Drops units of the summaries and fills in the product, in place."""
+class _States(torch.autograd.Function):
+    @staticmethod
+    def forward(
+        ctx: Any, words: Array, first_view: int, rate: float, training: bool, *tensors: Tensor
+    ) -> Tensor:
+        own, views, weight, bias = map(as_array, tensors)  # a step's `own` features are finished in place
+        before, *from_words, after = np.hsplit(weight, first_view + views.shape[1] * np.arange(4))
+        from_own, seeds, steps = np.hstack([before, after]), mask_seeds(len(own)), np.arange(len(own))
+        _finish_features(own, first_view, views, words, seeds, rate)
+        states, places = product(own, steps, laid_out(from_own.T, training), bias), []
+        for rows, from_word in zip(words, from_words):
+            distinct, which = np.unique(rows, return_inverse=True)
+            seen = np.flatnonzero(distinct >= 0)
+            terms = zeros(len(distinct), len(bias))
+            add_product(terms, seen, views, distinct[seen], laid_out(from_word.T, training))
+            _add_taken(states, terms, which)
+            places.append((from_word, distinct, which))
+        _rectify(states, mask_seeds(len(own)), rate)
+        ctx.saved = states, own, from_own, places, training, (first_view, views, words, seeds, rate)
+        return torch.from_numpy(states)
 
     @staticmethod
-    def forward(ctx: Any, joined: Tensor, first_view: int, size: int, rate: float) -> Tensor:
-        ctx.saved = as_array(joined), first_view, size, mask_seeds(len(joined)), rate
-        _finish_features(*ctx.saved)
-        return joined.detach()
-
-    @staticmethod
-    def backward(ctx: Any, d_features: Tensor) -> tuple[Tensor | None, ...]:
-        _features_backward(d_features.numpy(), *ctx.saved)
+    def backward(ctx: Any, d_states: Tensor) -> tuple[Tensor | None, ...]:
+        states, own, from_own, places, training, finishing = ctx.saved
         del ctx.saved
-        return d_features, None, None, None
+        first_view, views, _, _, rate = finishing
+        d_sums, steps = _rectify_backward(as_array(d_states), states, rate), np.arange(len(own))
+        d_views, d_from_words = zeros(*views.shape), []
+        for from_word, distinct, which in places:
+            d_terms = zeros(len(distinct), d_sums.shape[1])
+            add_rows(d_terms, which, d_sums)
+            d_terms, rows = d_terms[np.searchsorted(distinct, 0) :], distinct[distinct >= 0]
+            add_product(d_views, rows, d_terms, np.arange(len(rows)), laid_out(from_word, training))
+            d_from_words += gradients(d_terms, [(views, rows)], training)[0]
+        (d_from_own,), d_bias = gradients(d_sums, [(own, steps)], training)
+        d_own = product(d_sums, steps, laid_out(from_own, training), np.zeros(own.shape[1], f32))
+        _features_backward(d_own, d_views, *finishing)
+        d_weight = np.hstack([d_from_own[:, :first_view], *d_from_words, d_from_own[:, first_view:]])
+        return as_tensors(None, None, None, None, d_own, d_views, d_weight, d_bias)
 
 
 @vectorised
-def _finish_features(features: Array, first_view: int, size: int, seeds: Array, rate: float) -> None:
-    for i in range(len(features)):
-        row, seed, (top, front, product) = features[i], seeds[i], _views(features[i], first_view, size)
+def _finish_features(
+    own: Array, first_view: int, views: Array, words: Array, seeds: Array, rate: float
+) -> None:
+    """Drop units of the summaries, and fill in the product of top and front."""
+    for i in range(len(own)):
+        row, seed, gap = own[i], seeds[i], own[i, first_view:]
+        top, front = views[max(words[0, i], 0)], views[words[2, i]]
         for j in range(first_view):
             row[j] *= mask(seed, j, rate)
-        for j in range(size):
-            product[j] = top[j] * front[j]
+        for j in range(len(top) * (words[0, i] >= 0)):
+            gap[j] = top[j] * front[j]
 
 
 @vectorised
 def _features_backward(
-    d_features: Array, features: Array, first_view: int, size: int, seeds: Array, rate: float
+    d_own: Array, d_views: Array, first_view: int, views: Array, words: Array, seeds: Array, rate: float
 ) -> None:
-    for i in range(len(features)):
-        d_row, seed, (top, front, _) = d_features[i], seeds[i], _views(features[i], first_view, size)
-        d_top, d_front, d_product = _views(d_row, first_view, size)
+    for i in range(len(d_own)):
+        d_row, seed, d_gap = d_own[i], seeds[i], d_own[i, first_view:]
+        top, front = views[max(words[0, i], 0)], views[words[2, i]]
+        d_top, d_front = d_views[max(words[0, i], 0)], d_views[words[2, i]]
         for j in range(first_view):
             d_row[j] *= mask(seed, j, rate)
-        for j in range(size):
-            d_top[j] += d_product[j] * front[j]
-            d_front[j] += d_product[j] * top[j]
+        for j in range(len(top) * (words[0, i] >= 0)):
+            d_top[j] += d_gap[j] * front[j]
+            d_front[j] += d_gap[j] * top[j]
 
 
 @vectorised
-def _views(row: Array, first_view: int, size: int) -> tuple[Array, Array, Array]:
-    return row[first_view:], row[first_view + 2 * size :], row[first_view + 3 * size :]
-
-
-class _Rectify(torch.autograd.Function):
-    """ReLU and then dropout, in place."""
-
-    @staticmethod
-    def forward(ctx: Any, states: Tensor, rate: float) -> Tensor:
-        ctx.saved = as_array(states), rate
-        _rectify(as_array(states), rate, mask_seeds(len(states)))
-        return states.detach()
-
-    @staticmethod
-    def backward(ctx: Any, d_states: Tensor) -> tuple[Tensor | None, ...]:
-        d_inputs = torch.empty(d_states.shape)
-        _rectify_backward(d_inputs.numpy(), as_array(d_states), *ctx.saved)
-        return d_inputs, None
+def _add_taken(target: Array, table: Array, rows: Array) -> None:
+    for i in range(len(rows)):
+        into, addend = target[i], table[rows[i]]
+        for j in range(len(addend)):
+            into[j] += addend[j]
 
 
 @vectorised
-def _rectify(states: Array, rate: float, seeds: Array) -> None:
-    for i in range(len(states)):
-        row, seed = states[i], seeds[i]
+def _rectify(sums: Array, seeds: Array, rate: float) -> None:
+    """ReLU and then dropout."""
+    for i in range(len(sums)):
+        row, seed = sums[i], seeds[i]
         for j in range(len(row)):
-            row[j] = max(row[j], np.float32(0)) * mask(seed, j, rate)
+            row[j] = max(row[j], f32(0)) * mask(seed, j, rate)
 
 
 @vectorised
-def _rectify_backward(d_inputs: Array, d_states: Array, states: Array, rate: float) -> None:
+def _rectify_backward(d_states: Array, states: Array, rate: float) -> Array:
+    d_sums = np.empty_like(states)
     for i in range(len(states)):
-        d_input, d_row, row = d_inputs[i], d_states[i], states[i]
+        d_sum, d_row, row = d_sums[i], d_states[i], states[i]
         for j in range(len(row)):
-            d_input[j] = d_row[j] * (np.float32(1 / (1 - rate)) if row[j] > 0 else np.float32(0))
+            d_sum[j] = d_row[j] * (f32(1 / (1 - rate)) if row[j] > 0 else f32(0))
+    return d_sums

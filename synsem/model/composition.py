@@ -9,8 +9,8 @@ from torch import Tensor, nn
 from synsem.model import arithmetic
 from synsem.model.architecture import Architecture
 from synsem.model.compiled import compiled, vectorised
-from synsem.model.layers import as_array
-from synsem.model.products import Matrix, weight_gradient
+from synsem.model.layers import as_array, as_tensors, take_rows
+from synsem.model.products import add_product, gradients, laid_out, product, zeros
 from synsem.model.stack_lstm import level_bounds
 from synsem.model.vocabulary import Vocabulary
 from synsem.transitions.records import NOTHING
@@ -35,21 +35,22 @@ class Composition(nn.Module):
             # A composed item starts out resembling its head, which it must go on standing for.
             self.from_items.weight[:, : sizes.item_size] += 0.7 * torch.eye(sizes.item_size).repeat(3, 1)
 
-    def label_terms(self) -> Tensor:
-        """What each label adds inside the tanh: as a dependency, as a role, and then each sense."""
+    def label_terms(self, senses: np.ndarray | None = None) -> Tensor:
+        """What each label adds inside the tanh: as a dependency, as a role, and then each sense, or these."""
         labels = self.labels.weight
-        terms = self.from_dependency(labels), self.from_role(labels), self.from_sense(self.senses.weight)
-        return torch.cat(terms)
+        embedded = self.senses.weight if senses is None else take_rows(self.senses.weight, senses)
+        return torch.cat([self.from_dependency(labels), self.from_role(labels), self.from_sense(embedded)])
 
     def forward(self, leaves: Tensor, items: np.ndarray) -> Tensor:
         """The vector of every item of a heap whose first items are the `leaves`."""
         heights = _heights(items)
         order = np.argsort(heights, kind="stable")[len(leaves) :]
         parts = describe_items(items, order, self.labels.num_embeddings)
+        is_sense, first_sense = parts[2] == SENSE, SENSE * self.labels.num_embeddings
+        terms = self.label_terms(parts[3, is_sense] - first_sense)  # a batch has few of the senses
+        parts[3, is_sense] = first_sense + np.arange(is_sense.sum())
         levels = level_bounds(heights[order])
-        return _Compose.apply(
-            leaves, self.from_items.weight, self.label_terms(), order, parts, levels, self.training
-        )
+        return _Compose.apply(leaves, self.from_items.weight, terms, order, parts, levels, self.training)
 
 
 @compiled
@@ -87,14 +88,15 @@ class _Compose(torch.autograd.Function):
         levels: list[tuple[int, int]],
         training: bool,
     ) -> Tensor:
-        matrix, term_rows, size = Matrix(weight.T, training), as_array(terms), leaves.shape[1]
-        vectors = np.zeros((len(leaves) + len(order) + 1, size), np.float32)
+        term_rows, size = as_array(terms), leaves.shape[1]
+        matrix, no_bias = laid_out(as_array(weight).T, training), np.zeros(3 * size, np.float32)
+        vectors = zeros(len(leaves) + len(order) + 1, size)
         vectors[: len(leaves)] = as_array(leaves)
         parts[1] %= len(vectors)  # a product cannot count rows from the end
         heads, dependents, kinds, labels = parts
         for start, end in levels:
             pairs = arithmetic.side_by_side(vectors, heads[start:end], vectors, dependents[start:end])
-            products = matrix.product(pairs, np.arange(len(pairs))).numpy()
+            products = product(pairs, np.arange(len(pairs)), matrix, no_bias)
             arithmetic.compose_rows(
                 products, kinds[start:end], term_rows, labels[start:end], vectors, order[start:end]
             )
@@ -105,17 +107,16 @@ class _Compose(torch.autograd.Function):
     def backward(ctx: Any, d_output: Tensor) -> tuple[Tensor | None, ...]:
         vectors, weight, terms_shape, order, (heads, dependents, kinds, labels), levels, training = ctx.saved
         d_vectors, size, rows = d_output.numpy().copy(), vectors.shape[1], np.arange(len(order))
-        d_products, d_terms = np.zeros((len(order), 3 * size), np.float32), np.zeros(terms_shape, np.float32)
-        to_head, to_dependent = (Matrix(half, training) for half in weight.split(size, 1))
+        d_products, d_terms = zeros(len(order), 3 * size), zeros(*terms_shape)
+        to_head, to_dependent = (laid_out(half, training) for half in np.hsplit(as_array(weight), 2))
         for start, end in reversed(levels):
             at = slice(start, end)
             _compose_backward(d_products[at], kinds[at], d_terms, labels[at], vectors, d_vectors, order[at])
-            to_head.add_product(d_vectors, heads[at], d_products, rows[at])
-            to_dependent.add_product(d_vectors, dependents[at], d_products, rows[at])
-        pairs = arithmetic.side_by_side(vectors, heads, vectors, dependents)
-        d_weight = weight_gradient(d_products, pairs, rows, training)
-        d_leaves = torch.from_numpy(d_vectors[: len(vectors) - len(order) - 1])
-        return d_leaves, d_weight, torch.from_numpy(d_terms), None, None, None, None
+            add_product(d_vectors, heads[at], d_products, rows[at], to_head)
+            add_product(d_vectors, dependents[at], d_products, rows[at], to_dependent)
+        d_halves, _ = gradients(d_products, [(vectors, heads), (vectors, dependents)], training)
+        d_leaves = d_vectors[: len(vectors) - len(order) - 1]
+        return as_tensors(d_leaves, np.hstack(d_halves), d_terms, None, None, None, None)
 
 
 @vectorised

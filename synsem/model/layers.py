@@ -9,14 +9,18 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from synsem.model.compiled import vectorised
-from synsem.model.products import Matrix, weight_gradient
+from synsem.model.products import add_product, gradients, laid_out, product, zeros
 
 Array = np.ndarray
 f32, u32 = np.float32, np.uint32
 
 
 def as_array(values: Tensor) -> Array:
-    return values.detach().contiguous().numpy()
+    return np.ascontiguousarray(values.detach().numpy())
+
+
+def as_tensors(*arrays: Array | None) -> tuple[Tensor | None, ...]:
+    return tuple(None if array is None else torch.from_numpy(array) for array in arrays)
 
 
 class Linear(nn.Linear):
@@ -33,20 +37,21 @@ class _Linear(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, input: Tensor, weight: Tensor, bias: Tensor | None, picked: Array | None) -> Tensor:
         source, rows = as_array(input), np.arange(len(input)) if picked is None else picked.astype(np.int64)
-        ctx.saved = source, weight, rows, picked is None
-        return Matrix(weight.T, True).product(source, rows, bias)
+        matrix, start = as_array(weight), np.zeros(len(weight), f32) if bias is None else as_array(bias)
+        ctx.saved = source, matrix, rows, picked is None
+        return torch.from_numpy(product(source, rows, laid_out(matrix.T, True), start))
 
     @staticmethod
     def backward(ctx: Any, d_outputs: Tensor) -> tuple[Tensor | None, ...]:
-        (source, weight, rows, is_whole), d_rows, d_input = ctx.saved, as_array(d_outputs), None
+        (source, matrix, rows, is_whole), d_rows, d_input = ctx.saved, as_array(d_outputs), None
         del ctx.saved  # or it would be kept as long as the loss is
         if ctx.needs_input_grad[0] and is_whole:
-            d_input = Matrix(weight, True).product(d_rows, rows)
+            d_input = product(d_rows, rows, laid_out(matrix, True), np.zeros(source.shape[1], f32))
         elif ctx.needs_input_grad[0]:
-            d_input = torch.zeros(source.shape)
-            Matrix(weight, True).add_product(d_input.numpy(), rows, d_rows, np.arange(len(rows)))
-        d_bias = d_outputs.sum(0) if ctx.needs_input_grad[2] else None
-        return d_input, weight_gradient(d_rows, source, rows, True), d_bias, None
+            d_input = zeros(*source.shape)
+            add_product(d_input, rows, d_rows, np.arange(len(rows)), laid_out(matrix, True))
+        (d_weight,), d_bias = gradients(d_rows, [(source, rows)], True)
+        return as_tensors(d_input, d_weight, d_bias if ctx.needs_input_grad[2] else None, None)
 
 
 def take_rows(table: Tensor, rows: Array) -> Tensor:

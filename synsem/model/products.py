@@ -4,55 +4,88 @@ torch's own bfloat16 products cost too much a call for the few rows at one depth
 megabyte of code for every new shape. These also pick their rows as they go, which saves copying them.
 """
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 import torch
-from torch import Tensor
+from numba.extending import overload
+from numpy.lib.stride_tricks import as_strided
 
 from synsem.model import tile
 from synsem.model.arithmetic import add_rows
 from synsem.model.compiled import inlined, vectorised
-from synsem.model.tile import HEIGHT, LANES, WIDTH, add_tile
+from synsem.model.tile import HEIGHT, LANES, WIDTH, add_tile, prefetch
 
 Array = np.ndarray
 u32 = np.uint32
-_BLOCK = 192  # rows at a time in a weight's gradient, so that they stay in the cache
+_BLOCK = 384  # rows at a time in a weight's gradient, so that they stay in the cache
 
 
-class Matrix:
-    """A weight or its transpose, laid out once for all the products of a batch."""
-
-    def __init__(self, values: Tensor, training: bool) -> None:
-        self.values, self.pairs = values.detach(), None
-        if training and tile.HAS_TILES:
-            if self.values.T.is_contiguous():
-                self.pairs = _transposed_pairs(self.values.T.numpy())
-            else:
-                self.pairs = _paired_rows(self.values.contiguous().numpy(), np.arange(len(values)))
-
-    def add_product(self, target: Array, into: Array, source: Array, rows: Array) -> None:
-        """target[into] += source[rows] @ self, with a repeated row of `into` getting each addition."""
-        if self.pairs is None:
-            add_rows(target, into, (torch.from_numpy(source[rows]) @ self.values).numpy())
-        else:
-            _multiply(target, target, into, source, rows, self.pairs)
-
-    def product(self, source: Array, rows: Array, bias: Tensor | None = None) -> Tensor:
-        """source[rows] @ self + bias"""
-        bias = torch.zeros(self.values.shape[1]) if bias is None else bias.detach()
-        if self.pairs is None:
-            return torch.addmm(bias, torch.from_numpy(source[rows]), self.values)
-        target, base = torch.empty(len(rows), len(bias)), bias.expand(len(rows), -1)
-        _multiply(target.numpy(), base.numpy(), np.arange(len(rows)), source, rows, self.pairs)
-        return target
-
-
-def weight_gradient(d_outputs: Array, source: Array, rows: Array, training: bool) -> Tensor:
-    """d_outputs.T @ source[rows]"""
+def laid_out(weight: Array, training: bool) -> Array:
+    """A weight or its transpose, in the form that `product` and `add_product` take."""
     if not (training and tile.HAS_TILES):
-        return torch.from_numpy(d_outputs).T @ torch.from_numpy(source[rows])
-    total = torch.zeros(d_outputs.shape[1], source.shape[1])
-    _add_weight_gradient(total.numpy(), d_outputs, source, rows)
-    return total
+        return weight
+    if weight.strides[0] < weight.strides[1]:
+        return _transposed_pairs(np.ascontiguousarray(weight.T))
+    return _paired_rows(np.ascontiguousarray(weight), np.arange(len(weight)))
+
+
+def product(source: Array, rows: Array, matrix: Array, bias: Array) -> Array:
+    """source[rows] @ matrix + bias"""
+    if matrix.dtype != u32:
+        return torch.addmm(*map(torch.from_numpy, (bias, source[rows], matrix))).numpy()
+    return _product(source, rows, matrix, bias)
+
+
+def add_product(target: Array, into: Array, source: Array, rows: Array, matrix: Array) -> None:
+    """target[into] += source[rows] @ matrix, with a repeated row of `into` getting each addition."""
+    if matrix.dtype != u32:
+        add_rows(target, into, torch.mm(*map(torch.from_numpy, (source[rows], matrix))).numpy())
+    else:
+        _multiply(target, target, into, source, rows, matrix)
+
+
+@overload(add_product)
+def _in_compiled_code(target, into, source, rows, matrix):  # type: ignore[no-untyped-def]
+    return lambda target, into, source, rows, matrix: _multiply(target, target, into, source, rows, matrix)
+
+
+def runnable(loop: Any, matrix: Array) -> Callable[..., None]:
+    """A compiled loop that calls `add_product`; or, since only Python can call torch, its source."""
+    return loop if matrix.dtype == u32 else loop.py_func
+
+
+def gradients(
+    d_outputs: Array, inputs: list[tuple[Array, Array]], training: bool
+) -> tuple[list[Array], Array]:
+    """Of the weights that multiplied each source[rows] of `inputs`, and of the bias."""
+    if not (training and tile.HAS_TILES):
+        d_rows = torch.from_numpy(d_outputs)
+        return [(d_rows.T @ torch.from_numpy(s[rows])).numpy() for s, rows in inputs], d_rows.sum(0).numpy()
+    return _gradients(d_outputs, tuple(inputs))
+
+
+@vectorised
+def zeros(rows: int, columns: int) -> Array:
+    array = _aligned(rows, columns)
+    array[:] = 0
+    return array
+
+
+@vectorised
+def _aligned(rows: int, columns: int) -> Array:
+    """An array that starts a cache line: a load or store across two lines takes twice as long."""
+    room = np.empty(rows * columns + LANES, np.float32)
+    start = np.int64(-room.ctypes.data % 64) // 4
+    return room[start : start + rows * columns].reshape(rows, columns)
+
+
+@vectorised
+def _product(source: Array, rows: Array, right: Array, bias: Array) -> Array:
+    target = _aligned(len(rows), len(bias))
+    _multiply(target, as_strided(bias, target.shape, (0, 4)), np.arange(len(rows)), source, rows, right)
+    return target
 
 
 @vectorised
@@ -67,14 +100,19 @@ def _multiply(target: Array, base: Array, into: Array, source: Array, rows: Arra
 
 
 @vectorised
-def _add_weight_gradient(total: Array, d_outputs: Array, source: Array, rows: Array) -> None:
-    units = np.arange(len(total))
-    for start in range(0, len(rows), _BLOCK):
-        block = np.arange(start, min(start + _BLOCK, len(rows)))
-        left, right = _paired_rows(d_outputs, block), _paired_rows(source, rows[start : start + _BLOCK])
-        for first in range(0, len(total), HEIGHT):
-            for column in range(0, total.shape[1], WIDTH):
-                add_tile(total, total, units, first, column, left[:, first:].T, right)
+def _gradients(d_outputs: Array, inputs: tuple[tuple[Array, Array], ...]) -> tuple[list[Array], Array]:
+    units, d_bias = np.arange(d_outputs.shape[1]), zeros(1, d_outputs.shape[1])
+    d_weights = [zeros(len(units), source.shape[1]) for source, _ in inputs]
+    for start in range(0, len(d_outputs), _BLOCK):
+        block = np.arange(start, min(start + _BLOCK, len(d_outputs)))
+        left = _paired_rows(d_outputs, block)
+        add_rows(d_bias, 0 * block, d_outputs[start:])
+        for total, (source, rows) in zip(d_weights, inputs):
+            right = _paired_rows(source, rows[start : start + _BLOCK])
+            for first in range(0, len(total), HEIGHT):
+                for column in range(0, total.shape[1], WIDTH):
+                    add_tile(total, total, units, first, column, left[:, first:].T, right)
+    return d_weights, d_bias[0]
 
 
 @vectorised
@@ -100,6 +138,8 @@ def _transposed_pairs(matrix: Array) -> Array:
         for i in range(min(LANES, len(matrix) - first)):
             _round_into(halves[i], bits[first + i])
         for k in range(len(paired)):
+            for line in range(2):  # a little of the next rows each time
+                prefetch(bits, first + LANES, (2 * k + line) * LANES)
             piece = paired[k, first:]
             for i in range(LANES):
                 piece[i] = pairs[i, k]
@@ -109,10 +149,7 @@ def _transposed_pairs(matrix: Array) -> Array:
 @vectorised
 def _room_for_pairs(rows: int, columns: int) -> Array:
     """Whole tiles, and an odd number of whole cache lines in a row: or the rows would evict each other."""
-    height, width = -(-rows // 2), -(-columns // WIDTH) * WIDTH + LANES
-    room = np.empty(height * width + LANES, u32)
-    start = np.int64(-room.ctypes.data % 64) // 4
-    return room[start : start + height * width].reshape(height, width)
+    return _aligned(-(-rows // 2), -(-columns // WIDTH) * WIDTH + LANES).view(u32)
 
 
 @inlined

@@ -59,12 +59,9 @@ def score_derivations(
     moves, tables = derivations.moves, [phase.table for phase in vocabulary.moves]
     fetched = int(moves[moves[:, 0] == M_FETCH, 1].sum())
     batch.reserve(len(moves), 2 * len(moves) + fetched)
-    sights, legal = _replay(*batch.arrays, batch.tree, derivations.sentences.owners, moves, *tables)
+    sights, legal, choices = _replay(*batch.arrays, batch.tree, derivations.sentences.owners, moves, *tables)
     naming = sights[:, NEEDS_SENSE] != 0
-    choices = np.where(
-        naming, (candidate_senses != NOTHING).sum(1)[sights[:, FRONT]], np.count_nonzero(legal, axis=1)
-    )
-    asked = choices > 1
+    asked = np.where(naming, (candidate_senses != NOTHING).sum(1)[sights[:, FRONT]], choices) > 1
     summaries = _summaries(network, vocabulary, encoding, batch, derivations, sights[asked])
     views = encoding.views.flatten(0, 1)
     rate = network.sizes.dropout if network.training else 0.0
@@ -76,15 +73,17 @@ def score_derivations(
         parts = [(vectors, rows[sight[:, stack]]) for stack, (vectors, rows) in summaries.stacks.items()]
         parts.append((summaries.history, summaries.history_rows[steps]))
         # NOTHING is negative, and so gives zeros. In the paper's model, views and facts have a size of 0.
-        words = [(views, sight[:, at] * VIEWS + 2 * phase + (at == FRONT)) for at in (TOP, SECOND, FRONT)]
+        top, second, front = sight[:, [TOP, SECOND, FRONT]].T.astype(np.int64) * VIEWS + 2 * phase
+        words = np.array([top, second, front + 1])
         facts = network.facts.rows(sight[:, FACTS:])
-        outputs = network.outputs[phase](state_vectors(network.state_layer(phase), parts, words, facts, rate))
+        states = state_vectors(network.state_layer(phase), parts, views, words, facts, rate)
+        outputs = network.outputs[phase](states)
         first, count = network.first_action[phase], len(tables[phase])
         query, scores = outputs.split([first, count], 1)
         choosing = np.flatnonzero(~naming[steps])
-        allowed = legal[steps[choosing], :count]
+        penalties = torch.from_numpy(_penalties(legal[steps[choosing]], count))
         name = "semantic" if phase == SEMANTIC else "syntactic"
-        decisions[name] = Decisions(steps[choosing], _masked(take_rows(scores, choosing), allowed))
+        decisions[name] = Decisions(steps[choosing], take_rows(scores, choosing) + penalties)
         if phase == SEMANTIC:
             named = np.flatnonzero(naming[steps])
             candidates = candidate_senses[sight[named, FRONT]]
@@ -153,11 +152,25 @@ def _cells_in_use(cells: Array, sights: Array) -> Array:
 def _score_senses(network: Network, queries: Tensor, candidates: Array) -> Tensor:
     ids = torch.from_numpy(np.maximum(candidates, UNKNOWN)).long()
     matches = (network.composition.senses(ids) * queries[:, None]).sum(2)
-    return _masked(matches + network.sense_bias[ids], candidates != NOTHING)
+    penalties = _penalties(candidates != NOTHING, candidates.shape[1])
+    return matches + network.sense_bias[ids] + torch.from_numpy(penalties)
 
 
-def _masked(scores: Tensor, allowed: Array) -> Tensor:
-    return scores + torch.from_numpy(np.where(allowed, np.float32(0), np.float32(-np.inf)))
+@compiled
+def _penalties(allowed: Array, count: int) -> Array:
+    penalties = np.empty((len(allowed), count), np.float32)
+    for i in range(len(allowed)):
+        for j in range(count):
+            penalties[i, j] = 0 if allowed[i, j] else -np.inf
+    return penalties
+
+
+@compiled
+def _count(flags: Array) -> int:
+    count = 0
+    for j in range(len(flags)):
+        count += flags[j]
+    return count
 
 
 @compiled
@@ -171,14 +184,16 @@ def _replay(
     moves: Array,
     syntactic_moves: Array,
     semantic_moves: Array,
-) -> tuple[Array, Array]:
-    """Make every move, and note before each what the classifier sees and what it may choose."""
+) -> tuple[Array, Array, Array]:
+    """Make every move, and note before each what the classifier sees, its choices and their number."""
     heap = Heap(items, cells, used[0])
     sights = np.empty((len(moves), SIGHT_SIZE), np.int32)
     legal = np.zeros((len(moves), max(len(syntactic_moves), len(semantic_moves))), np.bool_)
+    choices = np.empty(len(moves), np.int64)
     for step, sentence in enumerate(owners):
         state = states[sentence]
         observe(state, heap, tree, sights[step])
         mark_legal(state, heap, semantic_moves if state.semantic_phase else syntactic_moves, legal[step])
+        choices[step] = _count(legal[step])
         make_move(state, heap, tree, moves[step, 0], moves[step, 1])
-    return sights, legal
+    return sights, legal, choices

@@ -74,7 +74,7 @@ def test_compositions_follow_equations_2_to_4(tolerance):
 
 @pytest.mark.parametrize(
     ("rows", "inputs", "outputs"),
-    [(0, 4, 4), (1, 1, 1), (3, 33, 17), (8, 64, 32), (193, 91, 150), (700, 7, 65)],
+    [(0, 4, 4), (1, 1, 1), (3, 33, 17), (8, 64, 32), (385, 91, 150), (900, 7, 65)],
 )
 def test_tiled_products_equal_a_linear_layer(rows, inputs, outputs, tolerance):
     layer, x = layers.Linear(inputs, outputs), torch.randn(rows, inputs, requires_grad=True)
@@ -98,12 +98,13 @@ def test_the_state_vector_follows_equation_1(rate, monkeypatch):
     monkeypatch.setattr(tile, "HAS_TILES", False)  # rounding could flip a ReLU
     torch.manual_seed(0)
     tables = stack, views, facts = [torch.randn(6, size, requires_grad=True) for size in (20, 5, 3)]
-    layer, (cells, top, second, front, fact) = layers.Linear(43, 30), torch.randint(6, (5, 9)).numpy()
+    layer, (cells, top, second, front, fact) = layers.Linear(43, 30), torch.randint(5, (5, 9)).numpy()
+    top[0] = second[:3] = -1
     torch.manual_seed(1)
-    words = [(views, rows) for rows in (top, second, front)]
-    fast = state_vectors(layer, [(stack, cells)], words, (facts, fact), rate)
+    fast = state_vectors(layer, [(stack, cells)], views, np.stack([top, second, front]), (facts, fact), rate)
 
     torch.manual_seed(1)
+    views = functional.pad(views, (0, 0, 0, 1))  # zeros for -1
     seen = [views[top], views[second], views[front], views[top] * views[front], facts[fact]]
     features = torch.cat([layers.dropout(stack[cells], rate, True), *seen], 1)
     plain = layers.dropout(functional.linear(features, layer.weight, layer.bias).relu(), rate, True)
