@@ -2,58 +2,35 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from sys import intern
+from typing import Any, NamedTuple
 
-from synsem import formats
 from synsem.annotation.database import StorageError, transaction
-from synsem.annotation.draft import ACCEPTED, BROKEN, FLAGGED, IN_PROGRESS, NEW, Draft, Scheme, without_layers
+from synsem.annotation.draft import ACCEPTED, Draft, Scheme
+from synsem.annotation.entries import RECORDS, Entry, Record
 from synsem.errors import InputError
-from synsem.formats import Broken
-from synsem.sentence import Sentence
 
-EVERYONE = ""  # the annotator of an imported draft that all may start from
-EVERY_SENTENCE = 2**62
-AS_IMPORTED = 0  # the revision of a sentence that has not been edited
-
-# An annotator starts from their own import, or else from everyone's, or else from the words of another's.
-ENTRIES = """
-SELECT s.number, s.error, i.annotator AS importer, i.is_gold, i.status, i.format, i.conll,
-       coalesce(a.revision, 0) AS current, coalesce(r.id, 0) AS revision,
-       coalesce(r.last, s.number) AS last, r.undo, r.redo, r.parts
-FROM sentence s
-JOIN imported i ON i.rowid = coalesce(
-    (SELECT rowid FROM imported WHERE corpus = s.corpus AND number = s.number AND annotator = :annotator),
-    (SELECT rowid FROM imported WHERE corpus = s.corpus AND number = s.number ORDER BY annotator))
-LEFT JOIN annotation a ON a.corpus = s.corpus AND a.annotator = :annotator AND a.number = s.number
-LEFT JOIN revision r ON r.id = coalesce(:revision, a.revision)
-    AND r.corpus = s.corpus AND r.annotator = :annotator AND r.number = s.number
-WHERE s.corpus = :corpus AND s.number BETWEEN :first AND :last
-ORDER BY s.number
-"""
+READ_AT_ONCE = 1000  # sentences, so that a slow reader never blocks an edit
+WRITTEN_AT_ONCE = 200
 
 
-@dataclass(frozen=True)
-class Entry:
-    """An imported sentence at one revision. It has several parts once it is split, and none if broken."""
+class Version(NamedTuple):
+    """Keys a cache: one changes with every import or removal, the other with the annotator's edits."""
 
-    number: int
-    last: int  # the last of the following sentences that were joined to it
-    parts: tuple[Draft, ...]
-    imported: tuple[Sentence | Broken, ...]
-    is_own_import: bool = False
-    is_as_imported: bool = True
-    revision: int = AS_IMPORTED
-    is_current: bool = True  # False: another tab has saved something else since
-    undo: int | None = None
-    redo: int | None = None
+    imports: str
+    edits: int
 
-    @property
-    def status(self) -> str:
-        statuses = {part.status for part in self.parts} or {BROKEN}
-        return FLAGGED if FLAGGED in statuses else statuses.pop() if len(statuses) == 1 else IN_PROGRESS
+
+class Work(NamedTuple):
+    """Where an annotator stands with a sentence that they have edited or imported."""
+
+    revision: int
+    numbers: range  # its own, and those of the sentences that were joined to it
+    status: str
 
 
 @dataclass(frozen=True)
@@ -91,17 +68,41 @@ class Desk:
         with transaction(self.path) as tables:
             return self._holder(tables, number)
 
-    def entries(self, last: int = EVERY_SENTENCE, *, joined_too: bool = False) -> Iterator[Entry]:
-        """The sentences in order. One that was joined to another is left out, unless `joined_too`."""
-        return map(self._entry, self._rows(last, joined_too))
+    def work(self) -> dict[int, Work]:
+        """In order, without the sentences that were joined to an earlier one."""
+        query = """SELECT number, revision, last, status FROM annotation
+                   WHERE corpus = :corpus AND annotator = :annotator ORDER BY number"""
+        work, covered = {}, 0
+        with transaction(self.path) as tables:
+            for number, revision, last, status in tables.execute(query, self.keys):
+                if number > covered:
+                    work[number], covered = Work(revision, range(number, last + 1), intern(status)), last
+        return work
 
-    def own_entries(self) -> Iterator[Entry]:
-        """Those that the annotator has edited or imported."""
-        rows = self._rows(EVERY_SENTENCE, joined_too=False)
-        return (self._entry(row) for row in rows if row["current"] or row["importer"] == self.annotator)
+    def records(self, numbers: Iterable[int]) -> Iterator[Record]:
+        remaining = iter(numbers)
+        while some := list(islice(remaining, READ_AT_ONCE)):
+            with transaction(self.path) as tables:
+                records = self._records(tables, some)
+            yield from records
+
+    def entry(self, record: Record) -> Entry:
+        try:
+            return record.entry(self.annotator, self.scheme, self.name)
+        except (ValueError, LookupError, TypeError, AttributeError):
+            cause = f"the workspace is damaged: sentence {record.number} of {self.name} cannot be read"
+            raise StorageError(cause, str(self.path)) from None
+
+    def entries(self, numbers: Iterable[int] | None = None) -> Iterator[Entry]:
+        """These sentences or, by default, all but those that were joined to an earlier one."""
+        if numbers is None:
+            joined = {number for work in self.work().values() for number in work.numbers[1:]}
+            numbers = (number for number in range(1, self.size() + 1) if number not in joined)
+        return map(self.entry, self.records(numbers))
 
     def accepted(self) -> Iterator[Entry]:
-        return (entry for entry in self.own_entries() if entry.status == ACCEPTED)
+        entries = self.entries(number for number, work in self.work().items() if work.status == ACCEPTED)
+        return (entry for entry in entries if entry.status == ACCEPTED)  # it may be edited meanwhile
 
     def save(
         self, seen: Entry, parts: Sequence[Draft], last: int | None = None, edit: str | None = None
@@ -110,8 +111,24 @@ class Desk:
 
         If that is no longer the current one, the new one is stored beside it and `is_current` is False.
         """
-        new = replace(seen, parts=tuple(parts), last=last or seen.last, is_as_imported=False)
-        return self._add(replace(new, undo=seen.revision, redo=None), seen.revision, edit)
+        return self._add(seen.changed(parts, last), seen.revision, edit)
+
+    def adopt(self, theirs: Iterable[Entry], status: str) -> int:
+        """Make a colleague's sentences one's own, locked against the model as gold is. Returns how many.
+
+        One that is joined to an earlier sentence here is passed over.
+        """
+        remaining, adopted = iter(theirs), 0
+        while some := list(islice(remaining, WRITTEN_AT_ONCE)):
+            with transaction(self.path, writes=True) as tables:
+                for entry in some:
+                    own = self._open(tables, entry.number, None)
+                    if own.is_current:
+                        drafts = (Draft.of(part.sentence, self.scheme, gold=True) for part in entry.parts)
+                        new = own.changed([replace(draft, status=status) for draft in drafts], entry.last)
+                        self._insert(tables, new, own.revision, None)
+                        adopted += 1
+        return adopted
 
     def undo(self, seen: Entry, edit: str | None = None) -> Entry:
         if seen.undo is None:
@@ -136,8 +153,7 @@ class Desk:
     def result_of(self, edit: str) -> Entry | None:
         """The revision that an edit made, if it has arrived before."""
         with transaction(self.path) as tables:
-            row = tables.execute("SELECT number, id FROM revision WHERE edit = ?", (edit,)).fetchone()
-            return self._open(tables, *row) if row else None
+            return self._made_by(tables, edit)
 
     def last_edited(self) -> int | None:
         query = """SELECT number FROM revision WHERE corpus = :corpus AND annotator = :annotator
@@ -145,6 +161,12 @@ class Desk:
         with transaction(self.path) as tables:
             row = tables.execute(query, self.keys).fetchone()
         return row and row[0]
+
+    def version(self) -> Version:
+        query = """SELECT (SELECT max(rowid) FROM imported) || ' ' || (SELECT group_concat(id) FROM corpus),
+                   coalesce(max(id), 0) FROM revision WHERE corpus = :corpus AND annotator = :annotator"""
+        with transaction(self.path) as tables:
+            return Version(*tables.execute(query, self.keys).fetchone())
 
     def settings(self) -> dict[str, Any]:
         query = "SELECT name, value FROM setting WHERE corpus = :corpus AND annotator = :annotator"
@@ -156,44 +178,45 @@ class Desk:
             rows = [(self.corpus, self.annotator, *setting) for setting in settings.items()]
             tables.executemany("REPLACE INTO setting VALUES (?, ?, ?, ?)", rows)
 
-    def _rows(self, last: int, joined_too: bool) -> Iterator[sqlite3.Row]:
-        with transaction(self.path) as tables:  # all at once, so that a slow reader never blocks an edit
-            rows = tables.execute(
-                ENTRIES, self.keys | {"first": 1, "last": last, "revision": None}
-            ).fetchall()
-        covered = 0
-        for row in rows:
-            if joined_too or row["number"] > covered:
-                yield row
-            covered = max(covered, row["last"])
+    def _records(
+        self, tables: sqlite3.Connection, numbers: Sequence[int], revision: int | None = None
+    ) -> list[Record]:
+        values = self.keys | {"numbers": json.dumps(numbers), "revision": revision}
+        return sorted(map(Record._make, tables.execute(RECORDS, values)))
 
     def _add(self, entry: Entry, after: int, edit: str | None) -> Entry:
-        parts = None if entry.is_as_imported else json.dumps([part.as_stored() for part in entry.parts])
+        with transaction(self.path, writes=True) as tables:
+            return self._made_by(tables, edit) or self._insert(tables, entry, after, edit)
+
+    def _made_by(self, tables: sqlite3.Connection, edit: str | None) -> Entry | None:
+        row = tables.execute("SELECT number, id FROM revision WHERE edit = ?", (edit,)).fetchone()
+        return self._open(tables, *row) if row else None
+
+    def _insert(self, tables: sqlite3.Connection, entry: Entry, after: int, edit: str | None) -> Entry:
         values: dict[str, Any] = self.keys | {
             "number": entry.number,
             "last": entry.last,
+            "undo": entry.undo,
+            "redo": entry.redo,
             "edit": edit,
-            "parts": parts,
+            "parts": None if entry.is_as_imported else json.dumps([it.as_stored() for it in entry.parts]),
+            "status": entry.status,
+            "text": " ".join(part.sentence.text for part in entry.parts),
+            "note": " ".join(part.note for part in entry.parts).strip(),
         }
-        values |= {"undo": entry.undo, "redo": entry.redo, "status": entry.status}
-        values["text"] = " ".join(part.sentence.text for part in entry.parts)
-        values["note"] = " ".join(part.note for part in entry.parts).strip()
-        with transaction(self.path, writes=True) as tables:
-            if row := tables.execute("SELECT number, id FROM revision WHERE edit = ?", (edit,)).fetchone():
-                return self._open(tables, *row)
-            values["revision"] = tables.execute(
-                """INSERT INTO revision (corpus, annotator, number, last, undo, redo, edit, parts)
-                   VALUES (:corpus, :annotator, :number, :last, :undo, :redo, :edit, :parts)""",
+        values["revision"] = tables.execute(
+            """INSERT INTO revision (corpus, annotator, number, last, undo, redo, edit, parts)
+               VALUES (:corpus, :annotator, :number, :last, :undo, :redo, :edit, :parts)""",
+            values,
+        ).lastrowid
+        if self._open(tables, entry.number, after).is_current:
+            tables.execute(
+                """REPLACE INTO annotation
+                   VALUES (:corpus, :annotator, :number, :revision, :last, :status, :text, :note)""",
                 values,
-            ).lastrowid
-            if self._open(tables, entry.number, after).is_current:
-                tables.execute(
-                    """REPLACE INTO annotation
-                       VALUES (:corpus, :annotator, :number, :revision, :last, :status, :text, :note)""",
-                    values,
-                )
-            # Reading it back before the commit means that nothing is stored that will not open again.
-            return self._open(tables, entry.number, values["revision"])
+            )
+        # Reading it back before the commit means that nothing is stored that will not open again.
+        return self._open(tables, entry.number, values["revision"])
 
     def _check_join(self, entry: Entry, last: int, since: int) -> None:
         """Bringing a join back must not hide what was done to the next sentence in the meantime."""
@@ -206,44 +229,9 @@ class Desk:
         return tables.execute(query, self.keys | {"number": number}).fetchone()[0] or number
 
     def _open(self, tables: sqlite3.Connection, number: int, revision: int | None) -> Entry:
-        row = tables.execute(
-            ENTRIES, self.keys | {"first": number, "last": number, "revision": revision}
-        ).fetchone()
-        if row is None or revision not in (None, row["revision"]):
-            raise InputError(
-                f"{self.name} has no sentence {number}" + (f" at revision {revision}" if row else "")
-            )
-        entry = self._entry(row)
+        records = self._records(tables, [number], revision)
+        if not records or revision not in (None, records[0].revision):
+            at = f" at revision {revision}" if records else ""
+            raise InputError(f"{self.name} has no sentence {number}{at}")
+        entry = self.entry(records[0])
         return entry if self._holder(tables, number) == number else replace(entry, is_current=False)
-
-    def _entry(self, row: sqlite3.Row) -> Entry:
-        number = row["number"]
-        if row["error"]:
-            return Entry(number, number, (), (Broken(InputError(row["error"]), row["conll"], row["format"]),))
-        try:
-            texts = row["conll"].split("\n\n")[:-1]
-            imported = [formats.from_text(text, row["format"], name=self.name) for text in texts]
-            parts = [Draft.from_stored(part, self.scheme) for part in json.loads(row["parts"] or "[]")]
-        except (ValueError, LookupError, TypeError, AttributeError):
-            cause = f"the workspace is damaged: sentence {number} of {self.name} cannot be read"
-            raise StorageError(cause, str(self.path)) from None
-        is_own = row["importer"] == self.annotator
-        if not is_own and row["importer"] != EVERYONE:
-            imported = [without_layers(sentence, self.scheme.layers) for sentence in imported]
-        if not parts:
-            drafts = (
-                Draft.of(sentence, self.scheme, gold=is_own and row["is_gold"]) for sentence in imported
-            )
-            parts = [replace(draft, status=row["status"] if is_own else NEW) for draft in drafts]
-        return Entry(
-            number,
-            row["last"],
-            tuple(parts),
-            tuple(imported),
-            is_own_import=is_own,
-            is_as_imported=row["parts"] is None,
-            revision=row["revision"],
-            is_current=row["revision"] == row["current"],
-            undo=row["undo"],
-            redo=row["redo"],
-        )

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple, Self
 
 from synsem import formats
 from synsem.annotation.enhanced import connected
+from synsem.errors import InputError
 from synsem.sentence import BLANK, ROOT, Predicate, Problem, Sentence
 from synsem.transitions import Action, Goal
 
@@ -87,18 +88,24 @@ class Draft:
                 problems.append(Problem(f"{cause}: {names}{rest}", words))
 
         if SYNTAX in self.scheme.layers:
-            add("No head", (word for word, head in enumerate(sentence.heads, 1) if head is None))
+            arcs = list(enumerate(zip(sentence.heads, sentence.labels), 1))
+            add("No head", [word for word, (head, _) in arcs if head is None])
             for problem in sentence.tree_problems():
                 if sentence.heads[problem.words[0] - 1] is not None:
                     add("A cycle", problem.words)
-            add("No label", (arc.dependent for arc in sentence.dependencies if arc.label == BLANK))
+            add("No label", [word for word, (head, label) in arcs if label == BLANK and head is not None])
             if self.scheme.single_root and sentence.heads.count(ROOT) > 1:
-                add("Several roots", (arc.dependent for arc in sentence.dependencies if arc.head == ROOT))
+                add("Several roots", [word for word, (head, _) in arcs if head == ROOT])
         if ROLES in self.scheme.layers:
             bare = [predicate for predicate in sentence.predicates or () if predicate.sense == BLANK]
             add("Roles without a predicate (choose its sense)", (p.word for p in bare if p.roles))
             add("No sense", (p.word for p in bare if not p.roles))
         return problems
+
+    def accepted(self) -> Self:
+        for problem in self.problems():
+            raise InputError(f"it cannot be accepted yet. {problem.cause}")
+        return replace(self, status=ACCEPTED)
 
     def as_stored(self) -> dict[str, Any]:
         """Plain data. This is part of the workspace's format: add keys, but never change one."""
@@ -145,7 +152,9 @@ def layers_of(sentence: Sentence) -> frozenset[str]:
     """The layers that the sentence has. Predicates that are only marked, as in a blind file, are none."""
     predicates = sentence.predicates
     has_roles = predicates == () or any(p.roles or p.sense != BLANK for p in predicates or ())
-    return frozenset([SYNTAX] * sentence.has_syntax + [ROLES] * has_roles)
+    if sentence.has_syntax:
+        return LAYERS["both" if has_roles else SYNTAX]
+    return LAYERS[ROLES] if has_roles else frozenset()
 
 
 def without_layers(sentence: Sentence, layers: frozenset[str]) -> Sentence:

@@ -3,20 +3,22 @@
 import re
 import sqlite3
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import count
 from pathlib import PurePath
 from typing import NamedTuple
 
 from synsem import formats
 from synsem.annotation.database import transaction
-from synsem.annotation.desk import EVERYONE
 from synsem.annotation.draft import ACCEPTED, LAYERS, NEW, ROLES, Draft, Scheme, layers_of
-from synsem.annotation.tokens import PART_ID
+from synsem.annotation.entries import EVERYONE
+from synsem.annotation.tokens import PART_ID, with_comment
 from synsem.annotation.workspace import DEFAULT_ANNOTATOR, Workspace, checked_name
 from synsem.errors import InputError
 from synsem.formats import Broken
-from synsem.sentence import ROOT, Sentence
+from synsem.formats.reading import TEXT_READERS
+from synsem.sentence import ROOT, Sentence, Source
 
 Item = Sentence | Broken
 
@@ -36,8 +38,9 @@ class Report:
     dropped: Counter[str] = field(default_factory=Counter)
 
     def lines(self) -> Iterator[str]:
-        counts = f"{len(self.added):,} added, {len(self.merged):,} merged, {len(self.accepted):,} accepted"
-        yield f"Sentences imported into {self.corpus}: {counts}."
+        kinds = {"added": self.added, "merged": self.merged, "accepted": self.accepted}
+        counts = ", ".join(f"{len(numbers):,} {kind}" for kind, numbers in kinds.items() if numbers)
+        yield f"Sentences imported into {self.corpus}: {counts or 'none'}."
         for numbers, remark in (
             (self.unfinished, "Not accepted, because the annotation is incomplete or ill formed"),
             (self.kept, "Not replaced, because they have been edited in this workspace"),
@@ -59,6 +62,24 @@ class _Known(NamedTuple):
     is_broken: bool
 
 
+class _Incoming(NamedTuple):
+    """A sentence of the file, as text. The file is read to its end before the workspace is locked."""
+
+    sent_id: str | None
+    words: str  # with tabs between them
+    text: str
+    format: str
+    conll: str
+    source: Source | None = None  # its place alone
+    error: InputError | None = None
+    layers: frozenset[str] = frozenset()
+    doubtful: Sentence | None = None  # kept if it is gold, and some scheme would not accept it
+
+    @property
+    def is_prose(self) -> bool:
+        return self.source is not None and self.source.format in TEXT_READERS
+
+
 def corpus_name(file: str) -> str:
     return "stdin" if file == "-" else PurePath(file).stem
 
@@ -76,32 +97,59 @@ def import_sentences(
 
     Sentences that the corpus has are found by their id, or by their text where there is no id.
     """
-    report, items = Report(checked_name(corpus)), list(items)
-    sentences = [item for item in items if isinstance(item, Sentence)]
-    if not sentences:
-        raise (
-            items[0].error if items and isinstance(items[0], Broken) else InputError("there are no sentences")
-        )
+    report = Report(checked_name(corpus))
     if layers is not None and layers not in LAYERS:
         raise InputError(f"the layers are one of {', '.join(LAYERS)}")
     owner = checked_name(annotator) if annotator is not None else DEFAULT_ANNOTATOR if gold else EVERYONE
+    incoming, found = _read(items, gold, report)
     with transaction(workspace.path, creates=True) as tables:
-        merge = _Merge(tables, report, sentences, layers)
-        for group in merge.grouped(items):
+        merge = _Merge(tables, report, found, layers)
+        if merge.size and all(item.is_prose for item in incoming):
+            incoming = merge.new_prose(incoming)
+        for group in merge.grouped(incoming):
             merge.add(group, owner, gold, may_differ=annotator is not None)
     return report
 
 
+def _read(items: Iterable[Item], gold: bool, report: Report) -> tuple[list[_Incoming], Scheme]:
+    """The sentences, and what they have between them."""
+    incoming: list[_Incoming] = []
+    has_predicates, single_root = False, True
+    for item in items:
+        if isinstance(item, Broken):
+            match, words = re.search(r"^# ?sent_id ?=(.*)", item.text, re.MULTILINE), item.text.split()
+            cells = match and match[1].strip(), " ".join(words), item.error.cause, item.format, item.text
+            incoming.append(_Incoming(*cells, error=item.error))
+            continue
+        has_predicates = has_predicates or bool(item.predicates)
+        single_root = single_root and item.heads.count(ROOT) <= 1
+        format, source = formats.own_format(item), item.source
+        if item.extra_columns:
+            report.dropped.update(formats.losses(item, format))
+        incoming.append(
+            _Incoming(
+                item.sent_id,
+                "\t".join(item.forms),
+                item.text,
+                format,
+                formats.to_text(item, format),
+                source and Source(source.format, source.file, source.line, source.word_lines),
+                layers=layers_of(item),
+                doubtful=item if gold and Draft(item, item, Scheme()).problems() else None,
+            )
+        )
+    if all(sentence.error for sentence in incoming):
+        raise (incoming and incoming[0].error) or InputError("there are no sentences")
+    present = frozenset().union(*{sentence.layers for sentence in incoming})
+    # CoNLL-2009 has the columns for roles whether or not anyone filled them.
+    return incoming, Scheme(present if has_predicates else present - {ROLES}, single_root)
+
+
 class _Merge:
-    def __init__(
-        self, tables: sqlite3.Connection, report: Report, sentences: Sequence[Sentence], layers: str | None
-    ) -> None:
+    def __init__(self, tables: sqlite3.Connection, report: Report, found: Scheme, layers: str | None) -> None:
         self.tables, self.report = tables, report
-        present = frozenset().union(*map(layers_of, sentences))
-        if not any(sentence.predicates for sentence in sentences):
-            present -= {ROLES}  # CoNLL-2009 has the columns for roles whether or not anyone filled them
+        present, single_root = found
         names = {value: name for name, value in LAYERS.items()}
-        single_root = all(sentence.heads.count(ROOT) <= 1 for sentence in sentences)
         tables.execute(
             "INSERT OR IGNORE INTO corpus (name, layers, single_root) VALUES (?, ?, ?)",
             (report.corpus, layers or names.get(present, "both"), single_root),
@@ -123,32 +171,39 @@ class _Merge:
             if sent_id is None:
                 self.known["text without id", _letters(words)].append(known)
 
-    def grouped(self, items: Iterable[Item]) -> list[list[Item]]:
+    def new_prose(self, incoming: list[_Incoming]) -> list[_Incoming]:
+        """Prose is added after what is there, unless it is the same file again. Its ids only count from 1."""
+        there = {known.words: known for matches in self.known.values() for known in matches}
+        is_all_there = all(item.words in there for item in incoming)
+        new: list[_Incoming] = []
+        for item in incoming:
+            same = [it for it in self.known.get(("id", item.sent_id or ""), ()) if it.words == item.words]
+            if same or is_all_there:
+                self.report.merged.append((same[0] if same else there[item.words]).number)
+            else:
+                new.append(_with_id(item, self._free_id(self.size + len(new) + 1)))
+        return new
+
+    def grouped(self, incoming: Iterable[_Incoming]) -> list[list[_Incoming]]:
         """The parts that an annotator split off stay with the sentence of the corpus that they came from."""
-        groups: list[list[Item]] = []
-        for item in items:
-            if groups and self._is_part_of(item, groups[-1][0]):
+        groups: list[list[_Incoming]] = []
+        for item in incoming:
+            if self.known and groups and self._is_part_of(item, groups[-1][0]):
                 groups[-1].append(item)
             else:
                 groups.append([item])
         return groups
 
-    def add(self, group: list[Item], owner: str, gold: bool, may_differ: bool) -> None:
-        first, report = group[0], self.report
-        sentences = [item for item in group if isinstance(item, Sentence)]
-        if isinstance(first, Broken):
-            report.broken.append(first.error)
-            place = InputError(
-                first.error.cause, first.error.file and PurePath(first.error.file).name, first.error.line
-            )
-            error, words, text = str(place), " ".join(first.text.split()), first.error.cause
-        else:
-            error, text = None, " ".join(sentence.text for sentence in sentences)
-            words = "\n".join("\t".join(sentence.forms) for sentence in sentences)
-        known = self._match(_id_of(first), words)
+    def add(self, group: list[_Incoming], owner: str, gold: bool, may_differ: bool) -> None:
+        first, report, error = group[0], self.report, None
+        words, text = "\n".join(part.words for part in group), " ".join(part.text for part in group)
+        if cause := first.error:
+            report.broken.append(cause)
+            error = str(InputError(cause.cause, cause.file and PurePath(cause.file).name, cause.line))
+        known = self._match(first.sent_id, words) if self.known and not first.is_prose else None
         if known and error:
             return
-        if known and isinstance(first, Sentence) and not known.is_broken and known.words != words:
+        if known and not known.is_broken and known.words != words:
             self._differs(first, known, words, may_differ)
         if known is None:
             self.size += 1
@@ -163,19 +218,16 @@ class _Merge:
             self.tables.execute(
                 """REPLACE INTO sentence (corpus, number, sent_id, words, text, error)
                    VALUES (?, ?, ?, ?, ?, ?)""",
-                (*keys, _id_of(first), words, text, error),
+                (*keys, first.sent_id, words, text, error),
             )
-        if isinstance(first, Broken):
-            self._store(keys, EVERYONE, False, NEW, first.format, first.text)
+        if error:
+            self._store(keys, EVERYONE, False, NEW, first.format, first.conll)
             return
-        is_accepted = gold and self.has_all_layers and all(map(self._is_complete, sentences))
+        is_accepted = gold and self.has_all_layers and all(map(self._is_complete, group))
         if gold:
             (report.accepted if is_accepted else report.unfinished).append(keys[1])
-        format = formats.own_format(first)
-        if first.extra_columns:
-            report.dropped.update(formats.losses(first, format))
-        conll = "".join(formats.to_text(sentence, format) for sentence in sentences)
-        self._store(keys, owner, gold, ACCEPTED if is_accepted else NEW, format, conll)
+        conll = "".join(part.conll for part in group)
+        self._store(keys, owner, gold, ACCEPTED if is_accepted else NEW, first.format, conll)
 
     def _store(
         self, keys: tuple[int, int], owner: str, gold: bool, status: str, format: str, conll: str
@@ -190,16 +242,20 @@ class _Merge:
                 (*keys, owner, keys[1], status),
             )
 
-    def _is_part_of(self, item: Item, whole: Item) -> bool:
-        if isinstance(item, Broken) or isinstance(whole, Broken) or not item.sent_id:
+    def _free_id(self, number: int) -> str:
+        names = (str(number) if attempt == 1 else f"{number}-{attempt}" for attempt in count(1))
+        return next(name for name in names if ("id", name) not in self.known)
+
+    def _is_part_of(self, item: _Incoming, whole: _Incoming) -> bool:
+        if item.error or whole.error or not item.sent_id or item.format != whole.format:
             return False
         match = PART_ID.fullmatch(item.sent_id)
         is_new = ("id", item.sent_id) not in self.known
         return bool(match and match[1] == whole.sent_id and ("id", match[1]) in self.known and is_new)
 
-    def _is_complete(self, sentence: Sentence) -> bool:
-        has_some = self.scheme.layers & layers_of(sentence)
-        return bool(has_some) and not Draft(sentence, sentence, self.scheme).problems()
+    def _is_complete(self, item: _Incoming) -> bool:
+        has_problems = item.doubtful and Draft(item.doubtful, item.doubtful, self.scheme).problems()
+        return bool(self.scheme.layers & item.layers) and not has_problems
 
     def _is_edited(self, keys: tuple[int, int], annotator: str) -> bool:
         query = "SELECT 1 FROM annotation WHERE corpus = ? AND number = ? AND annotator = ? AND revision"
@@ -217,7 +273,8 @@ class _Merge:
                     return known
         return None
 
-    def _differs(self, sentence: Sentence, known: _Known, words: str, may_differ: bool) -> None:
+    def _differs(self, item: _Incoming, known: _Known, words: str, may_differ: bool) -> None:
+        sentence = replace(formats.from_text(item.conll, item.format), source=item.source)
         name = f"sentence {sentence.sent_id or known.number}"
         if not may_differ and _letters(words) != _letters(known.words):
             raise sentence.error(
@@ -232,11 +289,9 @@ class _Merge:
         )
 
 
-def _id_of(item: Item) -> str | None:
-    if isinstance(item, Sentence):
-        return item.sent_id
-    match = re.search(r"^# ?sent_id ?=(.*)", item.text, re.MULTILINE)
-    return match[1].strip() if match else None
+def _with_id(item: _Incoming, sent_id: str) -> _Incoming:
+    sentence = with_comment(formats.from_text(item.conll, item.format), "sent_id", sent_id)
+    return item._replace(sent_id=sentence.sent_id, conll=formats.to_text(sentence))
 
 
 def _letters(words: str) -> str:

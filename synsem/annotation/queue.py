@@ -1,15 +1,19 @@
-"""The order in which an annotator meets the sentences. Each query reads only the rows that it returns."""
+"""The order in which an annotator meets the sentences. Queries avoid reading the whole corpus."""
 
+import json
+import sqlite3
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from synsem.annotation.assistant import Assistant
 from synsem.annotation.database import transaction
 from synsem.annotation.desk import Desk
-from synsem.annotation.draft import BROKEN, IN_PROGRESS, NEW, STATUSES
+from synsem.annotation.draft import BROKEN, FLAGGED, IN_PROGRESS, NEW, STATUSES
 
 UNSCORED = 2  # a confidence that sorts after every probability
 SCORED_AT_ONCE = 1500  # words: an edit that arrives meanwhile has to wait
+FEW_FOUND = 2000  # more lie so close together that the next is quickly reached
 FILTERS = {"all": STATUSES, "to do": (NEW, IN_PROGRESS), **{status: (status,) for status in STATUSES}}
 
 JOINED = """
@@ -24,6 +28,9 @@ FROM sentence s
 LEFT JOIN annotation a ON a.corpus = s.corpus AND a.annotator = :annotator AND a.number = s.number
 WHERE s.corpus = :corpus AND s.number NOT IN ({JOINED})
 """
+BROKEN_COUNT = "SELECT count(*) FROM sentence WHERE corpus = :corpus AND error IS NOT NULL"
+EDITED = "SELECT number FROM revision WHERE corpus = :corpus AND annotator = :annotator"
+HOLDS_SEARCH = "instr(fold({} || ' ' || coalesce(sent_id, '') || ' ' || {}), :search)"
 
 
 class Row(NamedTuple):
@@ -60,7 +67,7 @@ class Queue:
             total, joined, counts[BROKEN] = tables.execute(
                 f"""SELECT (SELECT max(number) FROM sentence WHERE corpus = :corpus),
                     (SELECT count(DISTINCT number) FROM ({JOINED})),
-                    (SELECT count(*) FROM sentence WHERE corpus = :corpus AND error IS NOT NULL)""",
+                    ({BROKEN_COUNT})""",
                 keys,
             ).fetchone()
         counts[NEW] += total - joined - sum(counts.values())
@@ -68,7 +75,8 @@ class Queue:
 
     def unscored(self, model: str) -> int:
         """How many sentences this model has yet to score."""
-        query = f"""SELECT count(*) FROM sentence WHERE corpus = :corpus AND error IS NULL AND confidence >=
+        # Two counts of an index are forty times as quick as one of the table. The broken are never scored.
+        query = f"""SELECT count(*) - ({BROKEN_COUNT}) FROM sentence WHERE corpus = :corpus AND confidence >=
                     (SELECT iif(scored_by = :model, {UNSCORED}, 0) FROM corpus WHERE id = :corpus)"""
         with transaction(self.desk.path) as tables:
             return tables.execute(query, self.desk.keys | {"model": model}).fetchone()[0]
@@ -88,15 +96,21 @@ class Queue:
             if size < SCORED_AT_ONCE:
                 numbers.append(number)
                 size += words.count("\t") + 1
-        confidences = assistant.confidences([desk.open(number).parts[0].given for number in numbers])
+        confidences = assistant.confidences([entry.parts[0].given for entry in desk.entries(numbers)])
         with transaction(desk.path, writes=True) as tables:
             scores = [(confidence, desk.corpus, number) for confidence, number in zip(confidences, numbers)]
             tables.executemany("UPDATE sentence SET confidence = ? WHERE corpus = ? AND number = ?", scores)
 
     def _rows(self, number: int, comparison: str, direction: str, count: int) -> list[Row]:
         query = f"{ROWS} AND state IN ({', '.join(map(repr, FILTERS[self.show]))})"
+        found = None
         if self.search:
-            query += " AND instr(fold(shown || ' ' || coalesce(s.sent_id, '') || ' ' || remark), :search)"
+            query += f" AND {HOLDS_SEARCH.format('shown', 'remark')}"
+            found = _found_as_imported(self.desk, self.search.casefold(), self.desk.version().imports)
+        if found:
+            query += f" AND s.number IN (SELECT value FROM json_each(:found) UNION {EDITED})"
+        elif self.show in (IN_PROGRESS, FLAGGED):
+            query += f" AND s.number IN ({EDITED})"
         if self.least_sure_first:
             own = (
                 "coalesce((SELECT confidence FROM sentence WHERE corpus = :corpus AND number = :number), -1)"
@@ -107,5 +121,20 @@ class Queue:
             query += f" AND s.number {comparison} :number ORDER BY s.number {direction}"
         values = self.desk.keys | {"number": number, "count": count, "search": self.search.casefold()}
         with transaction(self.desk.path) as tables:
-            tables.create_function("fold", 1, str.casefold, deterministic=True)  # SQLite folds only ASCII
-            return [Row(*row) for row in tables.execute(f"{query} LIMIT :count", values)]
+            _add_fold(tables)
+            return [Row(*row) for row in tables.execute(f"{query} LIMIT :count", values | {"found": found})]
+
+
+@lru_cache(maxsize=16)
+def _found_as_imported(desk: Desk, search: str, imports: str) -> str | None:
+    """The few sentences that match, in JSON, so that a rare word is not looked for again after every edit."""
+    holds = HOLDS_SEARCH.format("text", "coalesce(error, '')")
+    query = f"SELECT number FROM sentence WHERE corpus = :corpus AND {holds} LIMIT {FEW_FOUND}"
+    with transaction(desk.path) as tables:
+        _add_fold(tables)
+        numbers = [number for (number,) in tables.execute(query, desk.keys | {"search": search})]
+    return json.dumps(numbers) if len(numbers) < FEW_FOUND else None
+
+
+def _add_fold(tables: sqlite3.Connection) -> None:
+    tables.create_function("fold", 1, str.casefold, deterministic=True)  # SQLite folds only ASCII

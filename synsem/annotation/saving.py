@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from synsem.annotation import pins, tokens
+from synsem.annotation import pins
 from synsem.annotation.assistant import action_pin
-from synsem.annotation.desk import Desk, Entry
-from synsem.annotation.draft import ACCEPTED, IN_PROGRESS, Draft, layer_of
+from synsem.annotation.desk import Desk
+from synsem.annotation.draft import IN_PROGRESS, Draft, layer_of
+from synsem.annotation.entries import Entry
 from synsem.annotation.importing import Item, import_sentences
 from synsem.annotation.workspace import DEFAULT_ANNOTATOR, Workspace
 from synsem.errors import InputError
@@ -41,10 +42,7 @@ def find_or_import(
     assert isinstance(sentence, Sentence)
     numbers = desk.numbers_of(sentence.forms)
     if not numbers:
-        size = desk.size()
-        is_typed = sentence.source and sentence.source.format in ("text", "tokens")  # whose ids start at 1
-        new = tokens.with_comment(sentence, "sent_id", str(size + 1)) if is_typed else sentence
-        import_sentences(workspace, corpus, [new])
+        import_sentences(workspace, corpus, [sentence])
         numbers = desk.numbers_of(sentence.forms)
     entry = desk.open(number if number in numbers else numbers[0]) if numbers else None
     if not entry or not entry.is_current or [part.sentence.forms for part in entry.parts] != [sentence.forms]:
@@ -53,7 +51,5 @@ def find_or_import(
 
 
 def save_draft(desk: Desk, entry: Entry, draft: Draft, *, accept: bool) -> None:
-    for problem in draft.problems() if accept else ():
-        raise InputError(f"it cannot be accepted yet. {problem.cause}")
-    if not desk.save(entry, [replace(draft, status=ACCEPTED if accept else IN_PROGRESS)]).is_current:
+    if not desk.save(entry, [draft.accepted() if accept else replace(draft, status=IN_PROGRESS)]).is_current:
         raise InputError("another tab has just changed this sentence; save it again")

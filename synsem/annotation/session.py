@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, cast
 
 from synsem.annotation import pins, tokens
-from synsem.annotation.desk import Desk, Entry
+from synsem.annotation.desk import Desk
 from synsem.annotation.draft import (
-    ACCEPTED,
     FLAGGED,
     IN_PROGRESS,
     NEW,
@@ -19,6 +18,7 @@ from synsem.annotation.draft import (
     layers_of,
 )
 from synsem.annotation.editor import Editor
+from synsem.annotation.entries import Entry
 from synsem.annotation.pins import Corrected
 from synsem.errors import InputError
 from synsem.transitions import Action, Goal
@@ -142,9 +142,7 @@ class Session:
             case {"kind": "unflag"}:
                 return Corrected(replace(draft, status=IN_PROGRESS, note=""))
             case {"kind": "accept"}:
-                for problem in draft.problems():
-                    raise InputError(f"it cannot be accepted yet. {problem.cause}")
-                return Corrected(replace(draft, status=ACCEPTED))
+                return Corrected(draft.accepted())
         raise InputError("that is not an edit")
 
     def _start(self, draft: Draft) -> Draft:

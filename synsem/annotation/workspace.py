@@ -5,8 +5,9 @@ from os import PathLike
 from pathlib import Path
 
 from synsem.annotation import database
-from synsem.annotation.desk import EVERYONE, Desk
+from synsem.annotation.desk import Desk
 from synsem.annotation.draft import LAYERS, Scheme
+from synsem.annotation.entries import EVERYONE
 from synsem.errors import InputError
 from synsem.folders import data_folder
 from synsem.sentence import Sentence

@@ -94,7 +94,8 @@ def export_corpus(
             file.writelines(line.encode() for line in action_lines(desk))
         return
     result = export(desk, everything=everything)
-    if not result.items and output != "-" and Path(output).is_file() and Path(output).stat().st_size:
+    if not result.numbers and output != "-" and Path(output).is_file() and Path(output).stat().st_size:
         raise InputError("no sentence is accepted yet, so this file is left as it is; try --all", output)
-    options.write_output(result.items, output, to or result.format, no_roles)
-    options.note(result.summary())
+    with formats.open_output(output) as file:
+        summary, losses = result.write(file, to, no_roles)
+    options.note(f"{losses}\n{summary}".strip())

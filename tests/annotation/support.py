@@ -22,8 +22,7 @@ def pin(session, number, kind, head, dependent, label="", present=True):
 
 
 def exported(desk, everything=False):
-    result, file = export(desk, everything=everything), io.BytesIO()
-    formats.write_stream(result.items, file, result.format)
+    export(desk, everything=everything).write(file := io.BytesIO())
     return file.getvalue().decode()
 
 

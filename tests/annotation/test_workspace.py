@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from synsem import Action, InputError, Trace, formats
-from synsem.annotation import Editor, Workspace, database, import_sentences
-from synsem.annotation.agreement import agreement
+from synsem.annotation import Editor, Workspace, database, export, import_sentences
+from synsem.annotation.agreement import Pair, agreement, still_to_adopt
 from synsem.annotation.database import StorageError
 from synsem.annotation.draft import facts
 from synsem.annotation.exporting import action_lines
@@ -172,6 +172,9 @@ def test_the_queue_is_filtered_searched_and_ordered_by_confidence(imported, assi
         [4],
     ]
     assert list(Queue(desk).progress().values()) == [2, 0, 1, 1, 0]
+    edit(session, 1, "cell", word=1, column="forms", value="Mia")
+    assert numbers("all", "mia") == [1, 2, 4]
+    edit(session, 1, "undo")
     queue = Queue(desk, least_sure_first=True)
     assert queue.unscored("m") == 4
     queue.score_some(assistant, "m")
@@ -221,7 +224,27 @@ def test_files_merge_by_id_and_differing_tokenisation_is_reported(imported, work
     result = agreement(ann, bob)
     assert (result.compared, result.retokenised, list(result.differing)) == (2, 2, [2, 3, 4])
     assert (result.scores.las, result.role_f1) == pytest.approx((100 * 11 / 12, 100 * 14 / 15), abs=0.01)
-    assert result.differing[2].differences(0)[1] == {Goal("dependency", 4, 5, "obj")}
+    assert Pair(ann.open(2), bob.open(2)).differences(0)[1] == {Goal("dependency", 4, 5, "obj")}
+
+
+def test_agreement_reads_again_only_what_was_edited(imported):
+    ann, bob = (imported(EXAMPLES, annotator=name, gold=True) for name in ("ann", "bob"))
+    known, progress = {}, []
+    assert agreement(ann, bob, known).differing == []
+    pin(by_hand(bob), 2, "dependency", 4, 5)
+    edit(by_hand(bob), 2, "accept")
+    assert agreement(ann, bob, known, progress.append) == agreement(ann, bob)
+    assert (agreement(ann, bob).differing, len(progress)) == ([2], 1)
+
+
+def test_an_export_holds_what_was_accepted_when_it_began(imported):
+    session = by_hand(desk := imported(EXAMPLES, gold=True))
+    pin(session, 2, "dependency", 4, 5)
+    edit(session, 2, "accept")
+    begun, accepted = export(desk), formats.read_string(exported(desk))
+    for number in (1, 2):
+        edit(session, number, "clear")
+    assert list(begun.items) == accepted
 
 
 def test_files_without_ids_merge_by_their_text(imported, workspace):
@@ -238,6 +261,27 @@ def test_importing_again_never_replaces_edits_or_other_sentences(imported, works
     with pytest.raises(InputError, match="with other words"):
         import_sentences(workspace, "c", [*formats.read_string(ROLES), unrelated])
     assert desk.size() == 4
+
+
+def test_more_prose_is_added_with_ids_of_its_own(imported):
+    for text in ("Dogs bark. Yes.", "Cats purr. Yes! Yes.", "Dogs bark. Yes. Owls hoot.", "Cats purr. Yes!"):
+        desk = imported(text)
+    written = formats.read_string(exported(desk, everything=True))
+    assert [s.text for s in written] == ["Dogs bark.", "Yes.", "Cats purr.", "Yes!", "Yes.", "Owls hoot."]
+    assert [s.sent_id for s in written] == list("123456")
+
+
+def test_an_adjudicator_adopts_what_two_agree_on_but_keeps_their_own_work(imported, workspace):
+    ann, bob = (imported(EXAMPLES, annotator=name, gold=True) for name in ("ann", "bob"))
+    edit(by_hand(bob), 2, "cell", word=1, column="lemmas", value="other")
+    edit(by_hand(bob), 2, "accept")
+    edit(by_hand(me := workspace.desk("c", "me")), 3, "flag", value="mine")
+    result = agreement(ann, bob)
+    assert (result.differing, Pair(ann.open(2), bob.open(2)).cells(0)) == ([2], [(1, "lemmas")])
+    assert me.adopt(ann.entries(still_to_adopt(me, ann, result.agreed)), "accepted") == 2
+    assert statuses(me) == ["accepted", "new", "flagged", "accepted"]
+    assert workspace.accepted("c", "me") == [EXAMPLES[0], EXAMPLES[3]]
+    assert edit(by_hand(me), 1, "undo").entry.status == "new"
 
 
 def test_exported_actions_build_the_accepted_parses(imported):

@@ -62,6 +62,23 @@ def test_the_mouse_draws_and_relabels_arcs(page, server):
     assert (parse(desk, 2).heads[3:5], parse(desk, 2).roles) == ((0, 4), EXAMPLES[1].roles)
 
 
+def test_a_drag_to_the_edge_scrolls_and_keys_work_after_choosing_an_annotator(page, server):
+    rows = "".join(f"{n}\tword\tword\tX\t_\t_\t{n - 1}\tdep\t_\t_\n" for n in range(1, 61))
+    open_editor(page, desk := corpus(server, formats.read_string(rows)))
+    page.get_by_role("combobox", name="Annotator").click()
+    keys(page, ["ann"], "Enter")
+    page.wait_for_url("**annotator=ann*")
+    expect(page.locator(".editor")).to_be_focused()
+    word(page, 1).hover()
+    page.mouse.down()
+    page.mouse.move(1255, page.locator(".canvas").bounding_box()["y"] + 100, steps=4)
+    expect(word(page, 60)).to_be_in_viewport(ratio=1)
+    word(page, 60).hover()
+    page.mouse.up()
+    saved(page)
+    assert parse(workspace_of(server).desk(desk.name, "ann")).heads[59] == 1
+
+
 def test_a_sentence_is_annotated_from_the_keyboard_alone_ahead_of_the_server(page, server):
     desk, wire = corpus(server, formats.read_string("Dogs barkloudly\nnow", "tokens")), Wire(page)
     desk.set(starts_blank=True, redecodes=False)
@@ -97,6 +114,8 @@ def test_guests_get_private_workspaces_and_broken_sentences_are_kept(new_page, s
     expect(guest.get_by_text("mine.conllu")).to_be_visible()
     guest.get_by_text("Gold", exact=True).click()
     guest.get_by_role("button", name="Import").click()
+    expect(guest.get_by_role("dialog")).to_contain_text("mine.conllu:18")
+    guest.get_by_role("button", name="Close").click()
     expect(word(guest, 1)).to_have_text("<img>![](x)")
     guest.get_by_label("Show", exact=True).select_option("broken")
     expect(guest.locator(".queue .row")).to_have_count(1)
@@ -147,9 +166,11 @@ def test_adjudication_shows_agreement_and_takes_a_side(page, server):
     page.goto("/Annotate?" + urlencode({"corpus": desk.name, "view": "compare"}))
     expect(page.get_by_test_id("stMetric").first).to_contain_text("LAS96.6")
     expect(page.locator(".arc.highlight")).to_have_count(2)
+    page.get_by_role("button", name="Accept the 3 sentences that they agree on").click()
+    expect(page.get_by_text("Accepted 3 sentences")).to_be_visible()
     page.get_by_role("button", name="Edit it").last.click()
     expect(arc(page, 5)).to_have_attribute("data-head", "4")
-    assert desk.open(2).status == "in progress"
+    assert [entry.status for entry in desk.entries()] == ["accepted", "in progress", "accepted", "accepted"]
 
 
 def test_the_debugger_saves_its_corrections(page, server):

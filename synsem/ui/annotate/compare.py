@@ -1,19 +1,22 @@
 """Adjudication: two annotators' agreement, and their differences side by side."""
 
+from bisect import bisect_left
 from dataclasses import replace
 from functools import lru_cache
 
 import streamlit as st
 
-from synsem.annotation.agreement import Agreement, Pair, agreement
-from synsem.annotation.desk import Desk, Entry
+from synsem.annotation.agreement import Agreement, Pair, Tallies, agreement, still_to_adopt
+from synsem.annotation.desk import Desk, Version
 from synsem.annotation.draft import ACCEPTED, IN_PROGRESS, SYNTAX, Draft
+from synsem.annotation.entries import Entry
 from synsem.drawing import arcs_of, diagram
 from synsem.drawing.text import shortened
 from synsem.errors import InputError
 from synsem.transitions import Goal
 from synsem.ui import components, page, picker, url
-from synsem.ui.annotate import place
+from synsem.ui.annotate import notices, place
+from synsem.ui.jobs import Job
 from synsem.ui.text import counted, escape, message
 
 MOST_LISTED = 100  # on each side of the difference that is shown
@@ -22,19 +25,31 @@ MOST_LISTED = 100  # on each side of the difference that is shown
 def show_comparison(desk: Desk, annotators: list[str]) -> None:
     if len(annotators) < 2:
         st.info(
-            "Comparing takes two annotators. Type a second name into the annotator box, "
-            "or import a colleague's file under their name."
+            "Comparing takes the work of two annotators. Type another name into the annotator box and accept "
+            "some sentences, or import a colleague's file with their name under “Whose work”."
         )
         return
     controls = page.row()
     with controls:
-        names = [_pick("first", annotators, annotators[0])]
-        others = [name for name in annotators if name != names[0]]
+        by_turn = sorted(annotators, key=lambda name: name == desk.annotator)  # the adjudicator last
+        names = [_pick("first", by_turn, by_turn[0])]
+        others = [name for name in by_turn if name != names[0]]
         names.append(_pick("second", others, others[0]))
     url.update(first=names[0], second=names[1])  # the adjudicator is about to become an annotator too
     first, second = (replace(desk, annotator=name) for name in names)
-    result = _agreement(first, second, desk.path.stat().st_mtime_ns)
-    _figures(result, SYNTAX in desk.scheme.layers)
+    result = _agreement(first, second, first.version(), second.version()).latest("Comparing")
+    if result is None:
+        return
+    with st.container(horizontal=True, vertical_alignment="center", gap="large"):
+        _figures(result, SYNTAX in desk.scheme.layers)
+        if agreed := still_to_adopt(desk, first, result.agreed):
+            st.space("stretch")
+            st.button(
+                f"Accept the {counted(len(agreed), 'sentence')} that they agree on",
+                help="They become your work, and so are in your export.",
+                on_click=_take_agreed,
+                args=(desk, first, agreed),
+            )
     if not result.differing:
         st.info(
             "They agree on every sentence that both have finished."
@@ -43,8 +58,8 @@ def show_comparison(desk: Desk, annotators: list[str]) -> None:
         )
         return
     with controls:
-        number = _pick_difference(result)
-    pair = result.differing[number]
+        number = _pick_difference(result.differing, first, desk)
+    pair = Pair(first.open(number), second.open(number))
     if not pair.has_same_words:
         st.caption("Their tokenisation differs, so the arcs are not compared.")
     for side, (column, name) in enumerate(zip(st.columns(2, border=True), names)):
@@ -67,11 +82,15 @@ def _pick(parameter: str, names: list[str], default: str) -> str:
     return name
 
 
-def _pick_difference(result: Agreement) -> int:
-    numbers = list(result.differing)
-    at = next((at for at, number in enumerate(numbers) if number >= url.number("sentence", 0)), 0)
+def _pick_difference(numbers: list[int], first: Desk, own: Desk) -> int:
+    """Those that the adjudicator has accepted are ticked."""
+    at = min(bisect_left(numbers, url.number("sentence", 0)), len(numbers) - 1)
     near = numbers[max(at - MOST_LISTED, 0) : at + MOST_LISTED]
-    titles = {f"{n}. {shortened(result.differing[n].first.parts[0].sentence.text, 150)}": n for n in near}
+    settled = {entry.number for entry in own.entries(near) if entry.revision and entry.status == ACCEPTED}
+    titles = {
+        f"{'✓ ' * (it.number in settled)}{it.number}. {shortened(it.parts[0].sentence.text, 150)}": it.number
+        for it in first.entries(near)
+    }
     current = list(titles)[near.index(numbers[at])]
     picker.select(
         "Difference",
@@ -102,57 +121,74 @@ def _figures(result: Agreement, has_syntax: bool) -> None:
     }
     if result.retokenised:
         figures["Tokenised differently"] = f"{result.retokenised:,}"
-    with st.container(horizontal=True, gap="large"):
-        for name, value in figures.items():
-            st.metric(name, value, width="content")
+    for name, value in figures.items():
+        st.metric(name, value, width="content")
 
 
 def _side(desk: Desk, pair: Pair, side: int, name: str) -> None:
     entry = pair[side]
     with page.row():
         st.markdown(f"**{escape(name)}**", width="stretch")
-        saved_as = f"Saved as the work of {escape(desk.annotator)}. Undo brings back what was there."
-        st.button(
-            "Accept this one", key=f"take-{side}", help=saved_as, on_click=_take, args=(desk, entry, ACCEPTED)
-        )
-        st.button(
-            "Edit it", key=f"edit-{side}", help=saved_as, on_click=_take, args=(desk, entry, IN_PROGRESS)
-        )
+        for label, status in (("Accept this one", ACCEPTED), ("Edit it", IN_PROGRESS)):
+            st.button(
+                label,
+                key=f"take-{entry.number}-{side}-{status}",  # so that a late click misses the next sentence
+                help="It becomes your work. Undo, under Correct, brings back what was there.",
+                on_click=_take,
+                args=(desk, entry, status),
+            )
     for part, draft in enumerate(entry.parts):
-        own = pair.differences(part)[side] if pair.has_same_words else set()
-        components.show_diagram(_diagram(draft, own), key=f"side-{side}-{part}", max_height="50vh")
-        if own:
-            listed = " · ".join(escape(fact.describe(draft.sentence)) for fact in sorted(own)[:MOST_LISTED])
-            st.caption(f"{counted(len(own), 'difference')}: {listed}")
+        sentence, is_comparable = draft.sentence, pair.has_same_words
+        own = pair.differences(part)[side] if is_comparable else set()
+        cells = pair.cells(part) if is_comparable else []
+        svg = _diagram(draft, own, [word for word, _ in cells])
+        components.show_diagram(svg, key=f"side-{side}-{part}", max_height="50vh")
+        listed = [fact.describe(sentence) for fact in sorted(own)]
+        listed += [f"{sentence.forms[word - 1]}: {getattr(sentence, name)[word - 1]}" for word, name in cells]
+        if listed:
+            st.caption(f"{counted(len(listed), 'difference')}: {escape(' · '.join(listed[:MOST_LISTED]))}")
 
 
-def _diagram(draft: Draft, own: set[Goal]) -> str:
+def _diagram(draft: Draft, own: set[Goal], retagged: list[int]) -> str:
     differing = {(fact.kind == "role", *fact.arc) for fact in own if fact.kind != "sense"}
     arcs = [
         arc._replace(classes=("highlight",)) if (arc.layer == "role", *arc[1:4]) in differing else arc
         for arc in arcs_of(draft.sentence)
     ]
-    senses = {fact.head: ["highlight"] for fact in own if fact.kind == "sense"}
-    return diagram(draft.sentence, arcs, word_classes=senses)
+    words = [*retagged, *(fact.head for fact in own if fact.kind == "sense")]
+    return diagram(draft.sentence, arcs, word_classes={word: ["highlight"] for word in words})
 
 
 def _take(desk: Desk, entry: Entry, status: str) -> None:
-    """Make a colleague's version one's own, locked against the model as gold is."""
-    parts = [replace(Draft.of(part.sentence, desk.scheme, gold=True), status=status) for part in entry.parts]
     try:
-        if not desk.save(desk.open(entry.number), parts, entry.last).is_current:
-            raise InputError("in your own work, this sentence is joined to an earlier one")
+        if not desk.adopt([entry], status):
+            raise InputError("in your own work, it is joined to an earlier one")
     except InputError as error:
-        st.session_state["annotate-report"] = ["Not saved.", message(error)]
+        notices.leave("Not saved", f"Sentence {entry.number} is as it was.", message(error))
         return
     if status == ACCEPTED:
-        st.session_state["annotate-report"] = [f"Sentence {entry.number} is accepted for {desk.annotator}."]
+        notices.leave("Accepted", f"Sentence {entry.number} is accepted.")
         url.update(sentence=entry.number + 1)
     else:
         place.open_corpus(desk.name, desk.annotator, entry.number)
         url.update(view=None)
 
 
+def _take_agreed(desk: Desk, theirs: Desk, numbers: list[int]) -> None:
+    try:
+        with st.spinner("Accepting…", show_time=True):
+            adopted = desk.adopt(theirs.entries(still_to_adopt(desk, theirs, numbers)), ACCEPTED)
+        notices.leave("Accepted", f"Accepted {counted(adopted, 'sentence')}.")
+    except InputError as error:
+        notices.leave("Not saved", "Some of the sentences are not accepted yet.", message(error))
+
+
 @lru_cache(maxsize=2)
-def _agreement(first: Desk, second: Desk, changed: int) -> Agreement:
-    return agreement(first, second)
+def _agreement(first: Desk, second: Desk, *versions: Version) -> Job[Agreement]:
+    known = _tallies(first, second, versions[0].imports)
+    return Job(lambda job: agreement(first, second, known, job.report))
+
+
+@lru_cache(maxsize=2)
+def _tallies(first: Desk, second: Desk, imports: str) -> Tallies:
+    return {}

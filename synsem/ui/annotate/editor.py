@@ -10,9 +10,10 @@ from pathlib import Path
 import streamlit as st
 
 from synsem.annotation import Assistant, Draft
-from synsem.annotation.desk import Desk, Entry
+from synsem.annotation.desk import Desk, Version
 from synsem.annotation.draft import facts
-from synsem.annotation.queue import FILTERS, UNSCORED
+from synsem.annotation.entries import Entry
+from synsem.annotation.queue import FILTERS, UNSCORED, Queue
 from synsem.annotation.rolesets import Rolesets
 from synsem.annotation.session import Seen
 from synsem.drawing import assets
@@ -144,12 +145,17 @@ def _queue(here: Place, helpers: Helpers) -> Data:
         "search": queue.search,
         "leastSure": queue.least_sure_first,
         "unscored": queue.unscored(helpers.model) if queue.least_sure_first else 0,
-        "progress": queue.progress(),
+        "progress": _progress(queue.desk, queue.desk.version()),
         "rows": [
             row._asdict() | {"text": shortened(row.text, 120), "isScored": row.confidence != UNSCORED}
             for row in rows
         ],
     }
+
+
+@lru_cache(maxsize=8)
+def _progress(desk: Desk, version: Version) -> dict[str, int]:
+    return Queue(desk).progress()
 
 
 @lru_cache(maxsize=8)

@@ -7,17 +7,11 @@ import streamlit as st
 
 from synsem.annotation.desk import Desk
 from synsem.annotation.queue import FILTERS, Queue
-from synsem.annotation.workspace import DEFAULT_ANNOTATOR, FILE_NAME, Workspace
+from synsem.annotation.workspace import DEFAULT_ANNOTATOR
 from synsem.ui import url
-from synsem.ui.visitor import visitor
+from synsem.ui.workspace import workspace
 
 LEAST_SURE = "least-sure"
-
-
-def workspace() -> Workspace:
-    """The visitor's own. A guest's is in their scratch folder, whatever the command line named."""
-    who = visitor()
-    return Workspace(who.launch.workspace or who.folder / FILE_NAME)
 
 
 def current_desk(corpora: list[str]) -> Desk:

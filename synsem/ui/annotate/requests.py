@@ -10,10 +10,11 @@ from synsem.annotation.database import StorageError
 from synsem.annotation.queue import FILTERS, Queue
 from synsem.annotation.session import Seen
 from synsem.errors import InputError
-from synsem.ui.annotate import place, resources
+from synsem.ui.annotate import resources
 from synsem.ui.annotate.place import Place
 from synsem.ui.annotate.resources import Helpers
 from synsem.ui.text import message
+from synsem.ui.workspace import workspace
 
 Data = dict[str, Any]
 
@@ -39,7 +40,7 @@ def carry_out(request: Data, here: Place, helpers: Helpers) -> tuple[Place, Data
 
 def _edit(request: Data, here: Place) -> tuple[Place, Data]:
     """An edit names its own corpus, annotator and sentence, whatever the page has moved on to."""
-    desk = place.workspace().desk(str(request["corpus"]), str(request["annotator"]))
+    desk = workspace().desk(str(request["corpus"]), str(request["annotator"]))
     helpers = resources.helpers(desk)
     seen = Seen(*map(int, request["seen"]))
     if helpers.is_loading and helpers.session.needs_model(seen, request["kind"]):

@@ -57,7 +57,8 @@ def helpers(desk: Desk, *, may_start_loading: bool = True) -> Helpers:
     redecodes = not mismatch if wanted is None else bool(wanted)
     editor = Editor(Assistant(parser) if parser else None, redecodes)
     session = Session(desk, editor, suggests=redecodes or not mismatch, starts_blank=blank)
-    return Helpers(session, name, is_loading=parser is None, remark=mismatch or "")
+    remark = f"{'No suggestions while Re-decode is off. ' * (not redecodes)}{mismatch}" if mismatch else ""
+    return Helpers(session, name, is_loading=parser is None, remark=remark)
 
 
 @lru_cache(maxsize=16)
@@ -111,7 +112,7 @@ def _mismatch(parser: "Parser", desk: Desk) -> str | None:
 @lru_cache(maxsize=16)
 def _sample(desk: Desk) -> list[Sentence]:
     """As imported, so that an annotator's new labels never make the model look foreign."""
-    items = (item for entry in desk.entries(SAMPLED_SENTENCES) for item in entry.imported)
+    items = (item for entry in desk.entries(range(1, SAMPLED_SENTENCES + 1)) for item in entry.imported)
     return [item for item in items if isinstance(item, Sentence)]
 
 

@@ -7,33 +7,34 @@ from synsem.annotation.desk import Desk
 from synsem.annotation.workspace import DEFAULT_ANNOTATOR
 from synsem.errors import InputError
 from synsem.ui import models, page, picker, url
-from synsem.ui.annotate import files, place, resources
+from synsem.ui.annotate import notices, place, resources
 from synsem.ui.annotate.compare import show_comparison
 from synsem.ui.annotate.editor import show_editor
+from synsem.ui.annotate.exporting import show_export
+from synsem.ui.annotate.importing import show_import
 from synsem.ui.text import counted, escape, show_error
 from synsem.ui.visitor import visitor
+from synsem.ui.workspace import workspace
 
-VIEWS = ("Correct", "Compare")
+VIEWS = {"correct": "Correct", "compare": "Compare"}
 
 
 def show_annotate(tools: DeltaGenerator) -> None:
-    corpora = place.workspace().corpora()
+    corpora = workspace().corpora()
     if not corpora:
         _welcome()
         return
     desk = place.current_desk(corpora)
-    annotators = place.workspace().annotators(desk.name)
+    annotators = workspace().annotators(desk.name)
     is_comparing = st.query_params.get("view") == "compare"
     with page.row():
         _pick_desk(desk, corpora, annotators)
-        st.session_state["annotate-view"] = VIEWS[is_comparing]
-        st.segmented_control(
+        picker.switch(
             "View",
             VIEWS,
+            "compare" if is_comparing else "correct",
+            lambda view: url.update(view=view if view == "compare" else None),
             key="annotate-view",
-            required=True,
-            label_visibility="collapsed",
-            on_change=lambda: url.update(view=None if is_comparing else "compare"),
         )
         st.space("stretch")
         if st.button("Import", icon=":material/upload_file:"):
@@ -41,7 +42,7 @@ def show_annotate(tools: DeltaGenerator) -> None:
         panel = st.popover("Export", icon=":material/download:", key="annotate-export", on_change="rerun")
         if panel.open:
             with panel, st.container(width=340):
-                files.show_export(desk)
+                show_export(desk)
         panel = st.popover("Settings", icon=":material/tune:", key="icon-only-settings", on_change="rerun")
         if panel.open:
             with panel, st.container(width=380):
@@ -53,7 +54,7 @@ def show_annotate(tools: DeltaGenerator) -> None:
             show_comparison(desk, annotators)
         else:
             show_editor(desk)
-    files.show_report()
+    notices.show()
 
 
 def _welcome() -> None:
@@ -64,13 +65,13 @@ def _welcome() -> None:
             "The model suggests a parse, you correct it, and it repairs what followed from each error. "
             "Every edit is saved at once, and your file is never written to."
         )
-        files.show_import()
+        show_import()
     models.warm_up()
 
 
 @st.dialog("Import", width="medium")
 def _import_dialog() -> None:
-    files.show_import()
+    show_import()
 
 
 def _pick_desk(desk: Desk, corpora: list[str], annotators: list[str]) -> None:
@@ -109,7 +110,7 @@ def _settings(desk: Desk) -> None:
     with st.expander("Delete this corpus"):
         sure = st.checkbox(f"Delete {escape(desk.name)}, with every annotator's work on it")
         if st.button("Delete for good", icon=":material/delete:", disabled=not sure):
-            place.workspace().remove(desk.name)
+            workspace().remove(desk.name)
             place.open_corpus(None)
             st.rerun()
 

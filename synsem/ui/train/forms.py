@@ -11,10 +11,10 @@ from synsem.training.derivations import choose_system
 from synsem.training.holdout import hold_out
 from synsem.training.presets import PRESETS, fine_tuning
 from synsem.ui import corpora, models, page, picker, url
-from synsem.ui.annotate.place import workspace
 from synsem.ui.text import counted, show_error
-from synsem.ui.train.sources import accepted_work, checked_sentences, gold_and_others
+from synsem.ui.train.sources import Source, Work, accepted_work, checked_sentences, gold_and_others
 from synsem.ui.visitor import visitor
+from synsem.ui.workspace import workspace
 
 KINDS = {"tune": "Fine-tune on accepted sentences", "scratch": "Train a new model"}
 PRESET_HINTS = {
@@ -37,16 +37,7 @@ MOST_EPOCHS = 1000
 
 def show_form(runs: Runs) -> None:
     kind = "scratch" if st.query_params.get("new") == "scratch" else "tune"
-    picker.preset("run-kind", kind)
-    st.segmented_control(
-        "Kind of run",
-        KINDS,
-        format_func=KINDS.__getitem__,
-        key="run-kind",
-        required=True,
-        on_change=lambda: url.update(new=st.session_state["run-kind"]),
-        label_visibility="collapsed",
-    )
+    picker.switch("Kind of run", KINDS, kind, lambda kind: url.update(new=kind), key="run-kind")
     with st.container(border=True, key="run-form"):
         if kind == "tune":
             _fine_tuning(runs)
@@ -61,17 +52,16 @@ def _fine_tuning(runs: Runs) -> None:
         return
     st.write("Teach a model your corrections, new labels and senses included. The result is a new model.")
     left, right = st.columns(2)
-    chosen = left.multiselect(
-        "Accepted sentences of",
-        works,
-        default=list(works)[:1],
-        format_func=lambda name: f"{name} ({works[name].accepted:,})",
-    )
+    with left:
+        chosen = _pick_work(works)
     start = right.selectbox("Start from", models.names())
-    name, epochs = _name_and_epochs(runs, f"{chosen[0]}-tuned" if chosen else "tuned", _tuning_epochs())
+    usual = fine_tuning(PRESETS["default"]).epochs
+    name, epochs = _name_and_epochs(runs, f"{chosen[0]}-tuned" if chosen else "tuned", usual)
     total = sum(works[each].accepted for each in chosen)
     layers = {layer for each in chosen for layer in works[each].desk.scheme.layers}
-    if chosen:
+    if total < 2:
+        st.caption("Fine-tuning takes two accepted sentences at least, and does better with a few dozen.")
+    else:
         st.caption(
             f"{counted(total, 'sentence')}, with checked {' and '.join(sorted(layers, reverse=True))}. "
             "Some are held out, to compare the model before and after."
@@ -85,7 +75,16 @@ def _fine_tuning(runs: Runs) -> None:
         options = {"epochs": epochs} | ({"start_from": str(folder.resolve())} if folder else {})
         return runs.start(name, Plan(", ".join(chosen), options, start), *hold_out(gold), others)
 
-    _start_button("Fine-tune", begin, disabled=not chosen)
+    _start_button("Fine-tune", begin, disabled=total < 2)
+
+
+def _pick_work(works: dict[str, Work]) -> list[str]:
+    return st.multiselect(
+        "Accepted sentences of",
+        works,
+        default=list(works)[:1],
+        format_func=lambda name: f"{name} ({works[name].accepted:,})",
+    )
 
 
 def _explain_fine_tuning() -> None:
@@ -104,41 +103,51 @@ def _explain_fine_tuning() -> None:
 
 
 def _from_scratch(runs: Runs) -> None:
-    st.write("Train on a treebank, with or without roles, in any language.")
+    works = accepted_work(workspace())
+    with page.row():
+        st.markdown("Train on a treebank, with or without roles, in any language.", width="stretch")
+        uses_accepted = bool(works) and st.toggle("Use my accepted sentences")
     left, right = st.columns(2, vertical_alignment="bottom")
     with left.container(gap="xxsmall"):
-        st.html('<span class="field-label">Training corpus</span>')
-        with page.row():
-            default = None if visitor().launch.files else "english"
-            corpus = picker.pick_corpus(label="Training corpus", default=default, width=300)
-    choices = [HELD_OUT, *(name for name in corpora.names() if name != corpus.name)]
+        source = _accepted_source(works) if uses_accepted else _corpus_source()
+    choices = [HELD_OUT, *(name for name in corpora.names() if uses_accepted or name != source.name)]
     dev = right.selectbox("Dev sentences, which pick the best epoch", choices)
     first, second, third = st.columns(3)
     preset = first.selectbox("Preset", PRESET_HINTS)
     first.caption(PRESET_HINTS[preset])
     variant: Any = second.selectbox("Predicts", VARIANTS, format_func=VARIANTS.__getitem__)
     transitions: Any = third.selectbox("Transitions", TRANSITIONS, format_func=TRANSITIONS.__getitem__)
-    name, epochs = _name_and_epochs(runs, f"{corpus.name}-{preset}", PRESETS[preset].epochs)
-    size = len(corpus.numbered)
+    name, epochs = _name_and_epochs(runs, f"{source.name}-{preset}", PRESETS[preset].epochs)
     st.caption(
-        f"{counted(size, 'sentence')}."
-        + (size < FEW_TO_TRAIN) * " That is enough to watch a model learn; a useful one needs thousands."
+        f"{counted(source.size, 'sentence')}."
+        + (source.size < FEW_TO_TRAIN)
+        * " That is enough to watch a model learn; a useful one needs thousands."
     )
 
     def begin() -> Run:
-        sentences = checked_sentences(corpus)
+        sentences = source.read()
         system = choose_system(sentences, None if variant == "auto" else variant, transitions, None)
         options = {"preset": preset, "variant": system.variant, "transitions": transitions, "epochs": epochs}
         parts = hold_out(sentences) if dev == HELD_OUT else (sentences, corpora.get(dev).sentences)
         if not any(s.has_syntax if system.has_syntax else s.predicates for s in parts[1]):
             raise InputError("the dev sentences have no annotation to score the model against")
-        return runs.start(name, Plan(corpus.name, options), *parts)
+        return runs.start(name, Plan(source.name, options), *parts)
 
-    _start_button("Train", begin)
+    _start_button("Train", begin, disabled=not source.size)
 
 
-def _tuning_epochs() -> int:
-    return fine_tuning(PRESETS["default"]).epochs
+def _corpus_source() -> Source:
+    st.html('<span class="field-label">Training corpus</span>')
+    with page.row():
+        default = None if visitor().launch.files else "english"
+        corpus = picker.pick_corpus(label="Training corpus", default=default, width=300)
+    return Source(corpus.name, len(corpus.items), lambda: checked_sentences(corpus))
+
+
+def _accepted_source(works: dict[str, Work]) -> Source:
+    names = _pick_work(works)
+    size = sum(works[name].accepted for name in names)
+    return Source(", ".join(names), size, lambda: gold_and_others([works[name].desk for name in names])[0])
 
 
 def _name_and_epochs(runs: Runs, name: str, epochs: int) -> tuple[str, int]:

@@ -1,6 +1,6 @@
 """The sentences that a run learns from: a workspace's accepted ones, or a corpus."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -21,6 +21,14 @@ class Work(NamedTuple):
     accepted: int
 
 
+class Source(NamedTuple):
+    """What a new model is trained on. It is read only when the run starts."""
+
+    name: str
+    size: int
+    read: Callable[[], list[Sentence]]
+
+
 def accepted_work(workspace: Workspace) -> dict[str, Work]:
     """By a name to show, with the work that was last edited first."""
     found = {}
@@ -39,11 +47,11 @@ def gold_and_others(desks: Sequence[Desk]) -> tuple[list[Sentence], list[Sentenc
     gold: list[Sentence] = []
     others: list[Sentence] = []
     for desk in desks:
-        entries, unchecked = list(desk.entries()), LAYERS["both"] - desk.scheme.layers
-        accepted = (part for entry in entries if entry.status == ACCEPTED for part in entry.parts)
-        gold += [without_layers(part.sentence, unchecked) for part in accepted]
-        rest = (part.given for entry in entries if entry.status != ACCEPTED for part in entry.parts)
-        others += islice(rest, MOST_OTHERS)
+        unchecked, work = LAYERS["both"] - desk.scheme.layers, desk.work()
+        gold += [without_layers(part.sentence, unchecked) for e in desk.accepted() for part in e.parts]
+        learned = {number for it in work.values() if it.status == ACCEPTED for number in it.numbers}
+        rest = islice((n for n in range(1, desk.size() + 1) if n not in learned), MOST_OTHERS)
+        others += [part.given for entry in desk.entries(rest) for part in entry.parts]
     return gold, others
 
 

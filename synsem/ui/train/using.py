@@ -5,7 +5,7 @@ from contextlib import suppress
 from synsem.annotation.workspace import DEFAULT_ANNOTATOR
 from synsem.errors import InputError
 from synsem.ui import models
-from synsem.ui.annotate.place import workspace
+from synsem.ui.workspace import workspace
 
 
 def use_everywhere(name: str) -> None:

@@ -1,6 +1,7 @@
 // The diagram under the pointer: selecting, and drawing an arc from a head to a dependent.
 
 const DRAG_PIXELS = 6;
+const EDGE_PIXELS = 48; // a drag this near the edge scrolls a long sentence
 
 function arcSelector({ kind, head, dependent }) {
   const layer = kind === "role" ? "role" : "syntax";
@@ -47,6 +48,18 @@ function mountCanvas(parent, editor) {
     if (target !== editor.from) wordElement(target).classList.add("aimed");
   }
 
+  function scrollWhileDragging() {
+    if (!pressed?.isDrag || !box.isConnected) return;
+    const [{ left, right }, { pointer }] = [box.getBoundingClientRect(), pressed];
+    const beyond = pointer.clientX - Math.max(left + EDGE_PIXELS, Math.min(pointer.clientX, right - EDGE_PIXELS));
+    if (beyond) {
+      box.scrollBy({ left: beyond / 3, behavior: "instant" });
+      drawBand(wordNear(pointer), pointer);
+    }
+    requestAnimationFrame(scrollWhileDragging);
+  }
+
+  box.onpointercancel = () => (pressed = null);
   box.onpointerdown = (event) => {
     const word = event.target.closest(".word");
     const caption = ["sense", "tag"].find((name) => event.target.classList.contains(name));
@@ -55,6 +68,7 @@ function mountCanvas(parent, editor) {
   };
   box.onpointermove = (event) => {
     if (!svg) return;
+    if (pressed) pressed.pointer = event;
     if (
       pressed &&
       !pressed.isDrag &&
@@ -63,6 +77,7 @@ function mountCanvas(parent, editor) {
       pressed.isDrag = true;
       box.setPointerCapture(event.pointerId);
       editor.startArc(pressed.word, pressed.caption === "sense" ? "roles" : editor.layer);
+      scrollWhileDragging();
     }
     if (editor.from !== null) drawBand(wordNear(event), event);
   };

@@ -158,6 +158,8 @@ function mountEditor(parent, sendToServer) {
     const isOtherDesk = before?.corpus !== view.corpus || before?.annotator !== view.annotator;
     if (isOtherDesk && typeAhead.held.splice(0).length)
       editor.refusals.push("Not done: the last keys, which were meant for the sentence that you left.");
+    // Or the keys would go on into the box in which the corpus or the annotator was chosen.
+    if (isOtherDesk && !document.activeElement.closest("[role=dialog]")) element.focus({ preventScroll: true });
     const differing = hasMoved ? [] : changedFacts(before, view);
     if (hasMoved || differing.some(isByModel)) editor.news++;
     if (hasMoved || request?.seen) changed = before?.words?.length === view.words?.length ? differing : [];
@@ -173,6 +175,7 @@ function mountEditor(parent, sendToServer) {
       revision: view.seen?.[SEEN.revision] ?? "",
       loading: view.loading,
     });
+    element.toggleAttribute("data-awaits-model", view.loading && !view.hasModel && !view.facts?.length);
     sheet.hidden = bottom.hidden = Boolean(view.frames);
     actions.hidden = !view.frames;
     [broken.hidden, heading.hidden] = [!view.broken, Boolean(view.broken)];

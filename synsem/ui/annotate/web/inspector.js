@@ -88,7 +88,7 @@ function brokenPanel({ error, text }) {
     h(
       "p.hint",
       {},
-      "It is kept as it is when all sentences are exported. Mend it in the file, and import that again.",
+      "It is kept as it is when all sentences are exported. Mend it in the file, and import that into this corpus.",
     ),
     h("pre", {}, text),
   ];

@@ -165,6 +165,7 @@ function handleKey(editor, event) {
   if (!isHeld && !(name && isAvailable(editor, name))) return;
   event.preventDefault();
   event.stopPropagation(); // R is also Streamlit's key
+  if (!editor.element.matches(":focus-within")) editor.element.focus({ preventScroll: true });
   if (!isHeld && (!event.repeat || name in COMMAND_GROUPS.Move)) runCommand(editor, name);
 }
 
