@@ -4,7 +4,7 @@ import numpy as np
 
 from synsem.parser.parser import batches_by_length
 
-EXTRA_FOR_EACH_TRUSTED = 4  # words; beyond this, the trusted sentences are repeated so as not to be drowned
+EXTRA_FOR_EACH_TRUSTED = 3  # words; beyond this, the trusted sentences are repeated so as not to be drowned
 MOST_REPEATS = 4
 
 

@@ -67,7 +67,7 @@ def _add_words(vocabulary: Vocabulary, sentences: Sequence[Sentence], sizes: Arc
     often = 1 if forms.total() < SMALL_CORPUS and len(vocabulary.words) < forms.total() else 2
     cells = [Counter(cell for s in sentences for cell in s.parser_columns()[place]) for place in range(4)]
     has_vector = set(vocabulary.vector_words)
-    scale = max(forms.total() // PLENTY, 1)  # or the tables would grow with the corpus
+    scale = 1 + forms.total() // PLENTY  # or the tables would grow with the corpus
     for written, at_least in ((forms, often if sizes.is_contextual else 1), (cells[0], often)):
         words = Counter(word.lower() for word in written.elements())
         earned = {
