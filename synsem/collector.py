@@ -1,5 +1,6 @@
 """Python's garbage collector, kept out of the way of heavy work."""
 
+import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,3 +23,8 @@ def collecting_rarely() -> Iterator[None]:
     finally:
         if is_first:
             gc.set_threshold(usual)
+
+
+def skip_collection_at_exit() -> None:
+    """For commands: with torch loaded, Python's last collections take a quarter of a second."""
+    atexit.register(gc.freeze)

@@ -1,27 +1,38 @@
+import io
 import multiprocessing
 import signal
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import ExitStack
 from functools import cache, partial
+from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
 import typer
 
 from synsem import formats
 from synsem.cli import options
+from synsem.collector import collecting_rarely, skip_collection_at_exit
 from synsem.errors import InputError
 from synsem.sentence import Sentence
 
 if TYPE_CHECKING:
     from synsem.parser import Parser
 
-CHUNK_WORDS = 20_000  # memory stays flat: only a few chunks are held at a time
+CHUNK_WORDS = 45_000  # enough to sort into batches of similar length; only a few are held at a time
 
-Chunk = list[Sentence]
-Parsed = tuple[Chunk, str | None]  # with a warning, if the model does not suit the input
+Found = Sentence | formats.Unread
+Chunk = list[Found]
+
+
+class Parsed(NamedTuple):
+    """Jobs take text and give text back, so reading and writing are shared out along with the parsing."""
+
+    text: bytes
+    dropped: Counter[str]  # what the format had no place for
+    warning: str | None  # if the model does not suit the input
 
 
 def register(app: typer.Typer) -> None:
@@ -32,6 +43,7 @@ def register(app: typer.Typer) -> None:
     app.command(epilog=epilog)(parse)
 
 
+@collecting_rarely()
 def parse(
     file: options.Input,
     output: options.Output = "-",
@@ -60,53 +72,80 @@ def parse(
     treebank: options.Treebank = None,
 ) -> None:
     """Give plain text or a CoNLL file its syntax and roles."""
-    sentences = formats.stream(file, format, encoding=encoding, treebank=treebank, allow_text=True)
-    sentences, given = options.settle_given(sentences, given)
-    chunks = _chunks(sentences)
-    work = partial(_parse_chunk, (model and model.absolute(), precision, threads, device), given)
+    found = formats.scan(file, format, encoding=encoding, treebank=treebank, allow_text=True)
+    first = list(islice(found, options.SAMPLED_SENTENCES))
+    _, given = options.settle_given(formats.all_read(first), given)
+    found = chain(first, found)
+    work = partial(
+        _parse_chunk, (model and model.absolute(), precision, threads, device), given, to, no_roles
+    )
     with ExitStack() as cleanup:
-        parsed: Iterator[Parsed] = map(work, chunks)
+        parsed: Iterator[Parsed] = map(work, _chunks(found, 1))
         if scheduler or jobs > 1:
             executor, workers = (
                 _cluster(scheduler, cleanup) if scheduler else (_processes(jobs, cleanup), jobs)
             )
-            parsed = _map_ahead(executor, work, chunks, 2 * workers)
-        options.write_output(_sentences(parsed), output, to, no_roles)
+            parsed = _map_ahead(executor, work, _chunks(found, workers), 2 * workers)
+        options.note_losses(_write(parsed, output), no_roles)
 
 
-def _chunks(sentences: Iterable[Sentence]) -> Iterator[Chunk]:
-    chunk: Chunk = []
+def _chunks(found: Iterable[Found], workers: int) -> Iterator[Chunk]:
+    """An equal chunk for each worker at a time, so that none is left with the end of the file to itself."""
+    for helping in _groups(map(_portable, found), workers * CHUNK_WORDS):
+        yield from _groups(helping, max(sum(map(_words, helping)) / workers, CHUNK_WORDS / 4))
+
+
+def _groups(found: Iterable[Found], limit: float) -> Iterator[Chunk]:
+    group: Chunk = []
     words = 0
-    for sentence in sentences:
-        if words >= CHUNK_WORDS:
-            yield chunk
-            chunk, words = [], 0
-        chunk.append(sentence)
-        words += len(sentence)
-    yield chunk
+    for item in found:
+        if words >= limit:
+            yield group
+            group, words = [], 0
+        group.append(item)
+        words += _words(item)
+    yield group
+
+
+def _words(item: Found) -> int:
+    """Of an unread sentence, its lines, which is near enough."""
+    return len(item) if isinstance(item, Sentence) else item.text.count(b"\n") + 1
+
+
+def _portable(item: Found) -> Found:
+    """A stand-off sentence is read here, or its whole treebank would travel with it."""
+    return (
+        next(formats.all_read([item])) if isinstance(item, formats.Unread) and item.format == "up2" else item
+    )
 
 
 @cache
 def _load(settings: tuple[Any, ...]) -> "Parser":
-    import gc
-
     from synsem.parser import Parser
 
-    parser = Parser.load(*settings)
-    gc.freeze()  # torch and Numba leave half a million objects that the collector would keep visiting
-    return parser
+    skip_collection_at_exit()
+    return Parser.load(*settings)
 
 
-def _parse_chunk(settings: tuple[Any, ...], given: options.Given, chunk: Chunk) -> Parsed:
-    parser = _load(settings)
-    return parser.parse(chunk, given), parser.mismatch(chunk)
+@collecting_rarely()
+def _parse_chunk(
+    settings: tuple[Any, ...], given: options.Given, to: str | None, no_roles: bool, chunk: Chunk
+) -> Parsed:
+    sentences, parser, text = list(formats.all_read(chunk)), _load(settings), io.BytesIO()
+    parses = parser.parse(sentences, given)
+    dropped = formats.write_stream(map(formats.without_roles, parses) if no_roles else parses, text, to)
+    return Parsed(text.getvalue(), dropped, parser.mismatch(sentences))
 
 
-def _sentences(chunks: Iterator[Parsed]) -> Iterator[Sentence]:
-    for number, (sentences, warning) in enumerate(chunks):
-        if warning and number == 0:
-            options.note(warning)
-        yield from sentences
+def _write(chunks: Iterable[Parsed], output: str) -> Counter[str]:
+    dropped: Counter[str] = Counter()
+    with formats.open_output(output) as file:
+        for number, chunk in enumerate(chunks):
+            if chunk.warning and number == 0:
+                options.note(chunk.warning)
+            file.write(chunk.text)
+            dropped += chunk.dropped
+    return dropped
 
 
 def _map_ahead(

@@ -31,12 +31,13 @@ def read_lines(stream: BinaryIO, file: str, encoding: str) -> Iterator[str]:
     try:
         while chunk := text.read(CHUNK):
             _check_characters(chunk, file, line, encoding)
-            lines = (unfinished + chunk).split("\n")
+            chunk = unfinished + chunk
+            lines = chunk.split("\n")
             if len(lines[0]) > MAX_LINE:
                 raise InputError(f"the line is longer than the limit of {MAX_LINE:,} characters", file, line)
             unfinished = lines.pop()
             line += len(lines)
-            yield from _without_byte_order_marks(lines)
+            yield from _without_byte_order_marks(lines) if "\ufeff" in chunk else lines
     except UnicodeError:
         raise InputError(_wrong_encoding(encoding), file, line) from None
     finally:

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 import pytest
 import torch
 
-from synsem import formats
+from synsem import Sentence, formats
 from synsem.cli import parse
 from tests.toys import toy_corpus
 
@@ -51,6 +51,30 @@ def test_jobs_and_a_cluster_give_the_same_output_in_the_same_order(synsem, monke
         n_workers=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None
     ) as cluster:
         assert synsem("parse", path, "--scheduler", cluster.scheduler_address).out == alone.out
+
+
+def test_a_job_names_the_line_of_a_bad_row(synsem, monkeypatch, tmp_path):
+    monkeypatch.setattr(parse, "CHUNK_WORDS", 20)
+    good = "".join(map(formats.to_text, toy_corpus(20)))
+    (path := tmp_path / "toys.conllu").write_text(good + "1\tshort\trow\n\n" + good)
+    code, _, err = synsem("parse", path, "--jobs", 2, "-o", tmp_path / "out.conllu")
+    assert code == 2
+    assert err.startswith(f"{path}:{good.count(chr(10)) + 1}: ")
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_what_the_format_drops_is_counted_over_all_the_chunks(synsem, monkeypatch):
+    monkeypatch.setattr(parse, "CHUNK_WORDS", 8)
+    code, out, err = synsem("parse", "-", "--to", "conll09", "--no-roles", stdin=STORY * 5)
+    assert (code, len(formats.read_string(out))) == (0, 10)
+    assert "comments (10 sentences)" in err
+    assert "open.01" not in out and formats.NO_ROLES not in err
+
+
+def test_the_end_of_a_file_is_shared_between_the_jobs(monkeypatch):
+    monkeypatch.setattr(parse, "CHUNK_WORDS", 40)
+    sentences = [Sentence.from_words(["word"] * 5)] * 22
+    assert [len(chunk) for chunk in parse._chunks(sentences, 2)] == [8, 8, 3, 3]
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="this machine has a GPU")
