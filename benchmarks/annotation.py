@@ -2,14 +2,18 @@
 
     python benchmarks/annotation.py en_ewt-up-dev.conllu [--given words] [--model M] [--every N]
 
-The annotator starts from the model's parse and fixes the first wrong arc until the sentence is right: the
-tree from left to right, then each predicate's sense, missing roles and extra roles. Every fix counts as one.
+By arc, the annotator starts from the model's parse and fixes the first wrong arc until the sentence is right:
+the tree from left to right, then each predicate's sense, missing roles and extra roles. By action, they fix
+which words are predicates, then the first wrong action, and by arc whatever no action can build. Every fix
+counts as one, and both are compared with fixing arcs without re-decoding.
 """
 
 import argparse
+import gc
 import statistics
 import time
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 
 import synsem
@@ -17,7 +21,7 @@ from synsem.annotation import Assistant, Draft, Editor, Scheme
 from synsem.annotation.draft import LAYERS, facts, without_layers
 from synsem.scoring import same_sense
 from synsem.sentence import BLANK, Predicate, Sentence
-from synsem.transitions import ANY, Goal
+from synsem.transitions import ANY, Action, Goal, Oracle, State, Transition
 
 
 def first_fix(parse: Sentence, gold: Sentence) -> Goal | None:
@@ -48,6 +52,55 @@ def unparsed(gold: Sentence, given: str) -> Draft:
     return Draft.of(sentence, Scheme(LAYERS["syntax" if gold.predicates is None else "both"]))
 
 
+def is_wrong(oracle: Oracle, state: State, action: Action) -> bool:
+    if action.transition.is_semantic and oracle.gold.predicates is None:
+        return False
+    if action.transition == Transition.M_PRED:
+        return not same_sense(oracle.gold.senses[state.front], action.label)
+    cost = oracle.costs.of(state, action)
+    return bool(cost.count or cost.extra)
+
+
+def by_arc(editor: Editor, draft: Draft, gold: Sentence) -> Iterable[tuple[str, float]]:
+    """The kind of each fix, and the CPU seconds that it took."""
+    while fix := first_fix(draft.sentence, gold):
+        start = time.process_time()
+        draft = editor.pin(draft, fix).draft
+        yield fix.kind, time.process_time() - start
+
+
+def by_action(assistant: Assistant, draft: Draft, gold: Sentence) -> int:
+    editor, oracle = Editor(assistant), Oracle(gold, assistant.parser.system)
+    misplaced = sorted(gold.senses.keys() ^ draft.sentence.senses.keys())
+    for word in misplaced:
+        draft = editor.pin(
+            draft, Goal("sense", word, word, gold.senses.get(word, ANY), word in gold.senses)
+        ).draft
+    fixes, checked = len(misplaced), 0
+    while first_fix(draft.sentence, gold):
+        trace = assistant.trace(draft)
+        steps = zip(trace.states[checked:], trace.actions[checked:])
+        state = next((state for state, action in steps if is_wrong(oracle, state, action)), None)
+        if state is None:
+            break
+        draft = editor.choose(draft, state.step, oracle.next_action(state)).draft
+        fixes, checked = fixes + 1, state.step + 1
+    return fixes + len(list(by_arc(editor, draft, gold)))
+
+
+def gold_path_errors(parser: synsem.Parser, sentences: list[Sentence]) -> int:
+    """The model's wrong actions when all before are right: errors that follow from no other."""
+    oracles = [Oracle(gold, parser.system) for gold in sentences]
+    traces = parser.traces(sentences, [oracle.trace().actions for oracle in oracles])
+    favourites = (
+        (oracle, step.state, favourite)
+        for oracle, trace in zip(oracles, traces)
+        for step in trace.steps
+        if step.scores and (favourite := next(iter(step.scores))) != step.action
+    )
+    return sum(is_wrong(*each) for each in favourites)
+
+
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("gold")
@@ -57,24 +110,28 @@ def main() -> None:
     arguments = options.parse_args()
 
     assistant = Assistant(synsem.Parser.load(arguments.model))
-    counts: dict[bool, Counter[str]] = {False: Counter(), True: Counter()}
+    sentences = synsem.read(arguments.gold)[:: arguments.every]
+    gc.freeze()  # or each full collection walks over the corpus
+    without, with_ = Counter[str](), Counter[str]()
+    actions = 0
     seconds = []
-    for gold in synsem.read(arguments.gold)[:: arguments.every]:
-        suggestion = assistant.suggest(unparsed(gold, arguments.given))
-        for redecodes, count in counts.items():
-            editor, draft = Editor(assistant, redecodes), suggestion
-            while fix := first_fix(draft.sentence, gold):
-                start = time.process_time()
-                draft = editor.pin(draft, fix).draft
-                if redecodes and 20 <= len(gold) <= 30:
-                    seconds.append(time.process_time() - start)
-                count.update([fix.kind, "all"])
+    for gold in sentences:
+        draft = assistant.suggest(unparsed(gold, arguments.given))
+        without.update(kind for kind, _ in by_arc(Editor(assistant, redecodes=False), draft, gold))
+        fixes = list(by_arc(Editor(assistant), draft, gold))
+        with_.update(kind for kind, _ in fixes)
+        seconds += [taken for _, taken in fixes if 20 <= len(gold) <= 30]
+        actions += by_action(assistant, draft, gold)
 
-    print(f"{'':12}{'without':>9}{'with':>9}{'fewer':>9}")
-    for kind in ("dependency", "sense", "role", "all"):
-        without, with_ = counts[False][kind], counts[True][kind]
-        print(f"{kind:12}{without:9,}{with_:9,}{1 - with_ / max(without, 1):9.1%}")
-    print(f"Decoding again, 20 to 30 words: {1000 * statistics.median(seconds):.0f} ms of CPU (median)")
+    rows = [(f"by arc: {kind}", without[kind], with_[kind]) for kind in ("dependency", "sense", "role")]
+    rows += [("by arc: all", without.total(), with_.total()), ("by action", without.total(), actions)]
+    if arguments.given == "predicates":
+        rows.append(("gold-path errors", without.total(), gold_path_errors(assistant.parser, sentences)))
+    print(f"{'':20}{'without':>9}{'with':>9}{'fewer':>9}")
+    for name, before, after in rows:
+        print(f"{name:20}{before:9,}{after:9,}{1 - after / max(before, 1):9.1%}")
+    if seconds:
+        print(f"Decoding again, 20 to 30 words: {1000 * statistics.median(seconds):.0f} ms of CPU (median)")
 
 
 if __name__ == "__main__":

@@ -8,16 +8,22 @@ from typing import TYPE_CHECKING, cast
 from synsem.annotation import pins, trees
 from synsem.annotation.chooser import Chooser
 from synsem.annotation.draft import LAYERS, ROLES, SYNTAX, Draft, facts, layer_of, layers_of
+from synsem.annotation.penalties import Penalties
 from synsem.annotation.pins import Corrected
+from synsem.annotation.search import WIDTH, Search
+from synsem.collector import collecting_rarely
 from synsem.errors import InputError
 from synsem.sentence import BLANK, ROOT, TAGGED_COLUMNS, Predicate, Sentence, is_filled
 from synsem.transitions import ANY, Action, Costs, Goal, Trace
 from synsem.transitions.goals import slot_of
 from synsem.transitions.lifting import is_lifted, plain
+from synsem.transitions.tree_costs import LONGEST_EXACT
 
 if TYPE_CHECKING:
-    from synsem.parser import Parser
+    from synsem.parser import Branch, Parser
     from synsem.parser.tracing import LazyScores
+
+MOST_BRANCHES = 8000  # kept for one sentence between corrections; each takes about 4 KB
 
 
 @dataclass(frozen=True)
@@ -67,17 +73,25 @@ class Assistant:
 
         return replace(draft, given=retagged(draft.given), sentence=retagged(draft.sentence))
 
-    def redecode(self, draft: Draft, crossing: Collection[int] = ()) -> Corrected:
-        """A well-formed parse that holds every pin and lock. The arcs of `crossing` words stay crossing."""
+    def redecode(self, draft: Draft, crossing: Collection[int] = (), by_action: bool = False) -> Corrected:
+        """A well-formed parse that holds every pin and lock. The arcs of `crossing` words stay crossing.
+
+        What comes before the newest pin counts as checked, unless the person is going `by_action`.
+        """
         goals, released = pins.held(draft)
         draft = replace(draft, pins=tuple(pin for pin in draft.pins if pin not in released))
-        trace, kept = self._decode(draft, goals, crossing)
-        return Corrected(replace(self._restore(draft, trace.result, goals), actions=kept), tuple(released))
+        chooser = Chooser(draft, goals, crossing)
+        newest = draft.pins[-1] if draft.pins and not by_action else None
+        penalties = Penalties(draft.sentence, crossing, newest)
+        parse = self._decode(draft, chooser, penalties)
+        restored = self._restore(draft, parse, [*goals, *penalties.checked_roles()])
+        return Corrected(replace(restored, actions=chooser.actions), tuple(released))
 
     def trace(self, draft: Draft) -> Trace:
         """The derivation of the parse as it stands, as far as it has one, with the model's scores."""
         locked = replace(draft, pins=(), locked_layers=LAYERS["both"])
-        return self._decode(locked, pins.held(locked)[0], trees.crossing_words(draft.sentence))[0]
+        chooser = Chooser(locked, pins.held(locked)[0], trees.crossing_words(draft.sentence))
+        return self._follow(self._reading(draft), Search(chooser))
 
     def choose(self, draft: Draft, step: int, action: Action) -> Corrected:
         """Take another action at one step of `trace`, and let the model finish."""
@@ -97,12 +111,14 @@ class Assistant:
         kept = tuple(pin for pin in draft.pins if pin not in released)
         draft = replace(draft, pins=kept, actions=(*trace.actions[:step], action))
 
-        pin = action_pin(trace, step, action, lambda: self.redecode(draft, crossing).draft.sentence)
+        pin = action_pin(
+            trace, step, action, lambda: self.redecode(draft, crossing, by_action=True).draft.sentence
+        )
         if pin:
             draft, more = pins.with_pin(draft, pin)
             released += more
             crossing |= {pin.dependent} if is_lifted(action.label) else set()
-        draft, more = self.redecode(draft, crossing)
+        draft, more = self.redecode(draft, crossing, by_action=True)
         return Corrected(draft, (*released, *more))
 
     def confidences(self, sentences: Sequence[Sentence]) -> list[float]:
@@ -110,14 +126,25 @@ class Assistant:
         traces = self.parser.traces(sentences)
         return [float(cast("LazyScores", trace.scores).best_probabilities().min()) for trace in traces]
 
-    def _decode(
-        self, draft: Draft, goals: list[Goal], crossing: Collection[int]
-    ) -> tuple[Trace, tuple[Action, ...]]:
-        """The trace, and the chosen actions that no goal contradicts."""
-        chooser = Chooser(draft, goals, crossing)
-        steered = bool(goals or draft.actions)
-        trace = self.parser.trace(self._reading(draft), choose=chooser if steered else None)
-        return trace, chooser.actions
+    def _decode(self, draft: Draft, chooser: Chooser, penalties: Penalties) -> Sentence:
+        """The likeliest parse that the chooser allows."""
+        reading = self._reading(draft)
+        if not draft.actions:
+            # The search may well find a likelier parse than the model's own, but nobody has asked for that.
+            own = _parsed(self.parser, reading)
+            is_shown = facts(draft.with_parse_of(own).sentence) == facts(draft.sentence)
+            if not chooser.costs.goals or (is_shown and all(pins.holds(pin, own) for pin in draft.pins)):
+                return own
+        width = WIDTH if len(reading) <= LONGEST_EXACT else 1
+        return self._follow(reading, Search(chooser, penalties, width)).result
+
+    @collecting_rarely()
+    def _follow(self, reading: Sentence, search: Search) -> Trace:
+        start = _first_branch(self.parser, reading)
+        trace = start.trace(search.actions(start))
+        if start.explored > MOST_BRANCHES:
+            _first_branch.cache_clear()
+        return trace
 
     def _reading(self, draft: Draft) -> Sentence:
         """What the model is given. It is told the predicates only if they are not its own guesses."""
@@ -204,6 +231,16 @@ def _with_locked(draft: Draft, parse: Sentence) -> Iterable[Predicate]:
             )
             predicate = predicate._replace(roles=roles)
         yield predicate
+
+
+@lru_cache(maxsize=8)
+def _first_branch(parser: "Parser", sentence: Sentence) -> "Branch":
+    return parser.branch(sentence)
+
+
+@lru_cache(maxsize=64)
+def _parsed(parser: "Parser", sentence: Sentence) -> Sentence:
+    return parser.parse(sentence)[0]
 
 
 @lru_cache(maxsize=64)

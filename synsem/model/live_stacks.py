@@ -49,6 +49,17 @@ class LiveStacks:
         self.blanked = names.index(blank) if blank in names else NOTHING
         self._push_cells(3, self.batch.counts[1])
 
+    def keep_cells(self) -> list[Array]:
+        """Before the first move: give every cell a slot of its own, so that a search can go back.
+
+        Returns the arrays that a move still overwrites.
+        """
+        self.slots = self.slots[0], self.slots[1][:0]
+        self._reserve(0, 0)
+        self._push_cells(3, self.batch.counts[1])
+        history = [vectors for layer in self.history.layers for vectors in layer]
+        return [self.batch.states.view(np.uint8), self.batch.tree, *history]
+
     def outputs(self, phase: int, sentences: Array) -> Array:
         """The classifier's outputs for these sentences (equation 1)."""
         network = self.network
@@ -88,13 +99,15 @@ class LiveStacks:
         self.batch.reserve(items, cells)
         if len(self.items) <= len(self.batch.items):  # the last row stays zero, for NOTHING
             self.items = grown(self.items, len(self.batch.items) + 1)
+        if not len(self.slots[1]) and len(self.cells.summaries) < (count := len(self.batch.cells)):
+            self.cells.layers = [tuple(grown(each, count) for each in layer) for layer in self.cells.layers]
 
 
 @inlined
 def _slot(items: Array, cells: Array, number: int, first_rows: Array, by_depth: Array) -> int:
-    """Where a cell's vectors are kept. Decoding never goes back, so each depth of a stack reuses one slot."""
+    """Where a cell's vectors are kept. Unless cells are kept, each depth of a stack reuses one slot."""
     cell = cells[number]
-    if cell.depth == 0:
+    if cell.depth == 0 or not len(by_depth):
         return number
     row = first_rows[items[cell.item].leaf] + cell.depth - 1
     return 2 + cell.stack * len(by_depth) + by_depth[row]

@@ -18,11 +18,12 @@ from synsem.model.folder import load_model
 from synsem.model.frozen import FrozenNetwork
 from synsem.model.network import STACK_NAMES, Model
 from synsem.parser import schemes
+from synsem.parser.branching import Branch, Rewinder
 from synsem.parser.results import candidate_senses, read_parses
 from synsem.parser.tagging import Given, Tagged, tag
 from synsem.parser.tracing import Chooser, Tracer, run_traced
 from synsem.sentence import Sentence
-from synsem.transitions import Action, Trace
+from synsem.transitions import Action, State, Trace
 from synsem.transitions.actions import DEPENDENCY_TRANSITIONS, ROLE_TRANSITIONS
 from synsem.transitions.lifting import plain
 
@@ -125,6 +126,16 @@ class Parser:
         if not len(found) == len(prefixes) == len(choosers):
             raise InputError(f"prefixes and choosers need one item for each of the {len(found)} sentences")
         return self._traces(found, prefixes, given, choosers, None)
+
+    def branch(self, sentence: Sentence) -> Branch:
+        """The first state of a sentence, from which a search can try any actions in any order."""
+
+        def first(tagged: Tagged, _: list[int]) -> list[Branch]:
+            start = State.initial(tagged.sentences[0], self.system)
+            rewinder = Rewinder(self._decoder(tagged), self._vocabulary, start, self.threads)
+            return [Branch(start, rewinder, rewinder.bookmark())]
+
+        return self._in_batches([sentence], None, first)[0]
 
     def senses(self, lemma: str) -> list[str]:
         """The senses seen with this lemma in training, commonest first, or else the fallback sense."""

@@ -14,7 +14,7 @@ from synsem.transitions.rules import M_PRED
 Chooser = Callable[[State, Scores], Action]
 
 
-class _Decision(NamedTuple):
+class Decision(NamedTuple):
     choices: list[Action]
     scores: np.ndarray  # one for each choice, minus infinity for the illegal ones
 
@@ -23,7 +23,7 @@ class LazyScores(Sequence[Scores]):
     """A corpus has millions of scores and few are looked at, so each step's are named on request."""
 
     def __init__(self) -> None:
-        self.decisions: list[_Decision] = []
+        self.decisions: list[Decision] = []
 
     def __len__(self) -> int:
         return len(self.decisions)
@@ -60,7 +60,7 @@ class Tracer:
 
     def decide(self, choices: list[Action], scores: np.ndarray, best: int) -> Action | None:
         """Note the model's scores. Returns the action to take if it may differ from the model's own."""
-        self.scores.decisions.append(_Decision(choices, scores))
+        self.scores.decisions.append(Decision(choices, scores))
         step = len(self.actions)
         if self.state is None or (step >= len(self.prefix) and self.choose is None):
             self.actions.append(choices[best])
@@ -76,11 +76,12 @@ class Tracer:
         return action
 
     def next_senses(self, vocabulary: Vocabulary) -> list[Action]:
-        lemma = next(self.lemmas)
-        return [
-            Action(M_PRED, vocabulary.sense_name(sense, lemma))
-            for sense in vocabulary.candidate_senses(lemma)
-        ]
+        return sense_actions(vocabulary, next(self.lemmas))
+
+
+def sense_actions(vocabulary: Vocabulary, lemma: str) -> list[Action]:
+    senses = vocabulary.candidate_senses(lemma)
+    return [Action(M_PRED, vocabulary.sense_name(sense, lemma)) for sense in senses]
 
 
 def run_traced(decoder: Decoder, vocabulary: Vocabulary, tracers: list[Tracer]) -> None:

@@ -5,6 +5,7 @@ S and M never constrain each other, so each layer is costed by itself.
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from sys import maxsize
 from typing import NamedTuple
 
 from synsem.errors import InputError
@@ -36,6 +37,7 @@ class Costs:
     def __init__(self, goals: Iterable[Goal], closed: bool = False) -> None:
         self.goals, self.closed = tuple(goals), closed
         self._layers: dict[tuple[int, System, frozenset[int]], _Layers] = {}
+        self._spans = [_span(self.goals, semantic) for semantic in (False, True)]
         self._latest: _Outlooks | None = None
 
     @property
@@ -57,6 +59,13 @@ class Costs:
         named = layer.weights.named
         return Cost(count, named(before & ~after), named(after & ~before), extra, layer.exact)
 
+    def is_free(self, state: State, action: Action) -> bool:
+        """Whether a legal action gives up no goal. Quick where the front is far from them all."""
+        span = self._spans[state.configuration.semantic_phase]
+        if not self.closed and state.front != ROOT and state.front not in span:
+            return True
+        return not self.of(state, action).count and not self._would_be_moved(state, action)
+
     def allowed(self, state: State) -> dict[Action, Cost]:
         """The cost of each allowed transition, under the label of its goal if it has one."""
         actions = (self.labelled(state, action) for action in state.allowed())
@@ -71,7 +80,7 @@ class Costs:
     def choose(self, state: State, scores: Mapping[Action, float]) -> Action:
         """The best-scoring action that costs nothing; failing that, one that the model does not know."""
         for action in sorted(scores, key=scores.__getitem__, reverse=True):
-            if not self.of(state, action).count and not self._would_be_moved(state, action):
+            if self.is_free(state, action):
                 return action
         costs = self.allowed(state)
         action = min(costs, key=lambda action: (costs[action].count, costs[action].extra is not None))
@@ -114,6 +123,13 @@ class Costs:
         if key not in self._layers:
             self._layers[key] = _Layers(self.goals, state.sentence, state.system, self.closed)
         return self._layers[key]
+
+
+def _span(goals: Iterable[Goal], semantic: bool) -> range:
+    """The words in whose turn a goal of this layer can be lost. An arc from root is open to the end."""
+    own = [goal for goal in goals if (goal.kind != "dependency") == semantic]
+    words = [word for goal in own for word in (goal.head or maxsize, goal.dependent)]
+    return range(min(words), max(words) + 1) if words else range(0)
 
 
 class _Layers:

@@ -48,6 +48,7 @@ def check_against_brute_force(rng, sentence, system, goals, closed=False):
                 cost = fast.of(state, action)
                 assert cost.count == slow.cost(state, action), (state, action)
                 assert cost.exact
+                assert fast.is_free(state, action) == (cost.count == 0)
                 assert closed or len(cost.lost) - len(cost.instead) == cost.count
     assert fast.missing(states[-1]) == unmet(goals, built(states[-1]))
 
@@ -68,6 +69,16 @@ def test_costs_equal_brute_force_where_roles_cross(seed):
     roles = [(p, word) for p in (1, 2, 3) for word in (4, 5, 6) if rng.random() < 0.7]
     gold = parse_of(6, roles=roles)
     check_against_brute_force(rng, gold, system, gold_goals(gold, system))
+
+
+@pytest.mark.parametrize("system", SYSTEMS, ids=str)
+def test_an_action_far_from_every_goal_is_free(system):
+    rng = random.Random(str(system))
+    for _ in range(30):
+        sentence, fast = random_parse(rng, 7, system.single_root), Costs(random_goals(rng, 7)[:2])
+        for state in random_walk(rng, sentence, system)[:-1]:
+            for action in state.allowed():
+                assert fast.is_free(state, action) == (fast.of(state, action).count == 0)
 
 
 def test_a_cost_names_what_is_given_up():

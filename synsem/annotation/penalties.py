@@ -1,0 +1,62 @@
+"""What the search knows beyond the model's scores. A penalty of p makes a parse e^p times less likely."""
+
+from collections.abc import Collection
+
+from synsem.annotation import trees
+from synsem.annotation.draft import facts
+from synsem.sentence import BLANK, ROOT, Sentence
+from synsem.transitions import Action, Goal, State
+from synsem.transitions.actions import ROLE_TRANSITIONS
+from synsem.transitions.goals import Slot, Weights, slot_of
+from synsem.transitions.role_costs import RoleCosts
+from synsem.transitions.tree_costs import TreeEstimate
+
+CHECKED = 6.0  # for changing what the person has read and let pass
+SHOWN = 0.4  # for changing anything else on the screen, so that near ties do not flicker
+BURIED = 2.0  # for a role on a word inside another word's phrase
+
+
+class Penalties:
+    """People read the tree from left to right, and then each predicate's sense and roles. So whatever comes
+    before their newest pin has most likely been checked."""
+
+    def __init__(self, shown: Sentence, crossing: Collection[int], newest: Goal | None) -> None:
+        self.heads = shown.heads
+        self.reached = _reading_order(newest[:3]) if newest else ()
+        self.facts = trees.lifted_goals(
+            [fact for fact in facts(shown) if fact.label != BLANK], shown, crossing
+        )
+        self.tree = TreeEstimate(Weights([fact for fact in self.facts if fact.kind == "dependency"]))
+        roles = Weights([fact for fact in self.facts if fact.kind != "dependency"])
+        self.roles = RoleCosts(roles, shown.senses, closed=False)
+
+    def __call__(self, state: State, action: Action) -> float:
+        layer = self.roles if state.configuration.semantic_phase else self.tree
+        lost = layer.spent(state, action)
+        penalty = sum(self._of_change(fact[:3]) for fact in layer.weights.named(lost)) if lost else 0.0
+        if action.transition in ROLE_TRANSITIONS and (slot := slot_of(state, action)):
+            penalty += self._of_change(slot) * self.roles.is_extra(slot) + BURIED * self._is_buried(*slot[1:])
+        return penalty
+
+    def checked_roles(self) -> list[Goal]:
+        """These are put back if the search drops them: the transitions cannot derive every set of roles."""
+        return [fact for fact in self.facts if fact.kind == "role" and self._is_checked(fact[:3])]
+
+    def _is_checked(self, slot: Slot) -> bool:
+        return _reading_order(slot) < self.reached
+
+    def _of_change(self, slot: Slot) -> float:
+        return CHECKED if self._is_checked(slot) else SHOWN
+
+    def _is_buried(self, predicate: int, word: int) -> bool:
+        """An argument nearly always depends on its predicate or on a word above it."""
+        above: set[int | None] = {None, ROOT}
+        while predicate not in above:  # the tree on the screen may have a cycle
+            above.add(predicate)
+            predicate = self.heads[predicate - 1] or ROOT
+        return word not in above and self.heads[word - 1] not in above
+
+
+def _reading_order(slot: Slot) -> tuple[int, ...]:
+    kind, head, word = slot
+    return (0, word) if kind == "dependency" else (1, head, kind == "role")
