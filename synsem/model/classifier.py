@@ -11,9 +11,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from synsem.model.arithmetic import add_rows
 from synsem.model.compiled import vectorised
-from synsem.model.layers import as_array, as_tensors, join_rows, mask, mask_seeds
+from synsem.model.layers import as_array, as_tensors, join_rows, mask, mask_seeds, scatter
 from synsem.model.products import add_product, gradients, laid_out, product, zeros
 
 Array = np.ndarray
@@ -41,12 +40,10 @@ class _States(torch.autograd.Function):
         from_own, seeds, steps = np.hstack([before, after]), mask_seeds(len(own)), np.arange(len(own))
         _finish_features(own, first_view, views, words, seeds, rate)
         states, places = product(own, steps, laid_out(from_own.T, training), bias), []
-        for rows, from_word in zip(words, from_words):
-            distinct, which = np.unique(rows, return_inverse=True)
-            seen = np.flatnonzero(distinct >= 0)
-            terms = zeros(len(distinct), len(bias))
-            add_product(terms, seen, views, distinct[seen], laid_out(from_word.T, training))
-            _add_taken(states, terms, which)
+        for rows, from_word in zip(words, from_words if views.size else ()):
+            distinct, which = _distinct(rows, len(views))
+            terms = product(views, distinct, laid_out(from_word.T, training), np.zeros_like(bias))
+            _add_terms(states, terms, which)
             places.append((from_word, distinct, which))
         _rectify(states, mask_seeds(len(own)), rate)
         ctx.saved = states, own, from_own, places, training, (first_view, views, words, seeds, rate)
@@ -61,10 +58,9 @@ class _States(torch.autograd.Function):
         d_views, d_from_words = zeros(*views.shape), []
         for from_word, distinct, which in places:
             d_terms = zeros(len(distinct), d_sums.shape[1])
-            add_rows(d_terms, which, d_sums)
-            d_terms, rows = d_terms[np.searchsorted(distinct, 0) :], distinct[distinct >= 0]
-            add_product(d_views, rows, d_terms, np.arange(len(rows)), laid_out(from_word, training))
-            d_from_words += gradients(d_terms, [(views, rows)], training)[0]
+            scatter(d_sums, 0, d_terms, which)
+            add_product(d_views, distinct, d_terms, np.arange(len(distinct)), laid_out(from_word, training))
+            d_from_words += gradients(d_terms, [(views, distinct)], training)[0]
         (d_from_own,), d_bias = gradients(d_sums, [(own, steps)], training)
         d_own = product(d_sums, steps, laid_out(from_own, training), np.zeros(own.shape[1], f32))
         _features_backward(d_own, d_views, *finishing)
@@ -102,11 +98,24 @@ def _features_backward(
 
 
 @vectorised
-def _add_taken(target: Array, table: Array, rows: Array) -> None:
+def _distinct(rows: Array, count: int) -> tuple[Array, Array]:
+    """The different numbers from 0 to `count` among the `rows`; and each row's place among those, or -1."""
+    places, distinct, found = np.full(count, -1), np.empty_like(rows), 0
+    which = np.full((len(rows), 1), -1)
     for i in range(len(rows)):
-        into, addend = target[i], table[rows[i]]
-        for j in range(len(addend)):
-            into[j] += addend[j]
+        if rows[i] >= 0:
+            if places[rows[i]] < 0:
+                places[rows[i]], distinct[found], found = found, rows[i], found + 1
+            which[i, 0] = places[rows[i]]
+    return distinct[:found], which
+
+
+@vectorised
+def _add_terms(sums: Array, terms: Array, which: Array) -> None:
+    for i in range(len(sums)):
+        row, term = sums[i], terms[max(which[i, 0], 0)]
+        for j in range(len(term) * (which[i, 0] >= 0)):
+            row[j] += term[j]
 
 
 @vectorised

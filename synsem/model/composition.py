@@ -49,7 +49,7 @@ class Composition(nn.Module):
         is_sense, first_sense = parts[2] == SENSE, SENSE * self.labels.num_embeddings
         terms = self.label_terms(parts[3, is_sense] - first_sense)  # a batch has few of the senses
         parts[3, is_sense] = first_sense + np.arange(is_sense.sum())
-        levels = level_bounds(heights[order])
+        levels = level_bounds(heights[order]).tolist()
         return _Compose.apply(leaves, self.from_items.weight, terms, order, parts, levels, self.training)
 
 
@@ -85,7 +85,7 @@ class _Compose(torch.autograd.Function):
         terms: Tensor,
         order: np.ndarray,
         parts: np.ndarray,
-        levels: list[tuple[int, int]],
+        levels: list[list[int]],
         training: bool,
     ) -> Tensor:
         term_rows, size = as_array(terms), leaves.shape[1]

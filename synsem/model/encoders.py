@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from synsem.model.architecture import Architecture
 from synsem.model.inputs import FEATS, PREDICATE, Chains, Inputs
-from synsem.model.layers import Linear, dropout, join_rows, take_rows
-from synsem.model.stack_lstm import StackLSTM, chain_forest
+from synsem.model.layers import Linear, dropout, take_rows
+from synsem.model.stack_lstm import BiLSTM
 from synsem.model.transformer import Transformer
 from synsem.model.vocabulary import UNKNOWN, Vocabulary
 
@@ -49,18 +50,6 @@ class Pretrained(nn.Module):
 
     def forward(self, ids: np.ndarray) -> Tensor:
         return self.projection(take_rows(self.table, ids))
-
-
-class BiLSTM(nn.Module):
-    def __init__(self, input_size: int, size: int, dropout: float) -> None:
-        super().__init__()
-        self.rightwards = StackLSTM(input_size, size // 2, 1, weight_dropout=dropout)
-        self.leftwards = StackLSTM(input_size, size // 2, 1, weight_dropout=dropout)
-
-    def forward(self, words: Tensor, sentences: Chains) -> Tensor:
-        (forest, cells), mirror = chain_forest(sentences.places), sentences.mirrored
-        leftwards = self.leftwards(words, forest._replace(pushed=mirror[forest.pushed]))
-        return join_rows([(self.rightwards(words, forest), cells), (leftwards, cells[mirror])])
 
 
 class AddAndNorm(nn.LayerNorm):
@@ -139,7 +128,7 @@ class ContextEncoder(nn.Module):
             context = norm(context, change)
         context = self._drop(context, inputs.sentences)
         views = self.to_views(context).view(len(context), VIEWS, -1)
-        return Encoding(self.to_leaf(context).clamp(-1, 1), views, context)
+        return Encoding(functional.hardtanh(self.to_leaf(context)), views, context)
 
     def embed(self, inputs: Inputs) -> Tensor:
         given = self.tags(inputs.tags) + self.words(inputs.lemmas[:, None])

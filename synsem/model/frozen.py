@@ -8,9 +8,10 @@ from torch import Tensor, nn
 
 from synsem.model.affine import Affine, Precision
 from synsem.model.compiled import vectorised
-from synsem.model.encoders import AddAndNorm, BiLSTM
+from synsem.model.encoders import AddAndNorm
 from synsem.model.frozen_lstm import FrozenBiLSTM, FrozenLSTM
 from synsem.model.network import STACK_NAMES, Network
+from synsem.model.stack_lstm import BiLSTM
 from synsem.model.transformer import Transformer
 
 Array = np.ndarray

@@ -7,9 +7,8 @@ from torch import Tensor, nn
 from synsem.model.affine import Affine, Precision, Sums, output
 from synsem.model.arithmetic import copy_into, lstm_cell
 from synsem.model.compiled import vectorised
-from synsem.model.encoders import BiLSTM
 from synsem.model.inputs import Chains
-from synsem.model.stack_lstm import StackLSTM, chain_forest
+from synsem.model.stack_lstm import BiLSTM, StackLSTM, chain_forest
 
 Array = np.ndarray
 
@@ -61,7 +60,7 @@ class FrozenBiLSTM(nn.Module):
         orders = forest.pushed, sentences.mirrored[forest.pushed]
         for lstm, rows, column in zip(self.directions, orders, (0, size)):
             lstm.make_empty(pool, slice(None))
-            for start, end in forest.levels:
+            for start, end in forest.levels.tolist():
                 cells = owners[start:end]
                 lstm.push(pool, vectors, rows[start:end], cells, cells)
                 _copy_rows(results, rows[start:end], column, pool.summaries, cells)

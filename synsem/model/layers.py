@@ -9,14 +9,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from synsem.model.compiled import vectorised
-from synsem.model.products import add_product, gradients, laid_out, product, zeros
+from synsem.model.products import add_product, aligned, gradients, laid_out, product, zeros
 
 Array = np.ndarray
 f32, u32 = np.float32, np.uint32
 
 
 def as_array(values: Tensor) -> Array:
-    return np.ascontiguousarray(values.detach().numpy())
+    return np.ascontiguousarray(values.numpy(force=True))
 
 
 def as_tensors(*arrays: Array | None) -> tuple[Tensor | None, ...]:
@@ -63,9 +63,8 @@ def join_rows(parts: Sequence[tuple[Tensor, Array]]) -> Tensor:
     tables = list(dict.fromkeys(table for table, _ in parts))  # a table in several parts gets one gradient
     places, plan, start = {table: place for place, table in enumerate(tables)}, [], 0
     for table, rows in parts:
-        plan.append(
-            (places[table], np.ascontiguousarray(rows[:, None] if rows.ndim == 1 else rows, np.int64), start)
-        )
+        numbers = np.ascontiguousarray(rows[:, None] if rows.ndim == 1 else rows, np.int64)
+        plan.append((places[table], numbers, start))
         start += table.shape[1]
     return _JoinRows.apply(plan, start, *tables)
 
@@ -73,24 +72,24 @@ def join_rows(parts: Sequence[tuple[Tensor, Array]]) -> Tensor:
 class _JoinRows(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, plan: list[tuple[int, Array, int]], width: int, *tables: Tensor) -> Tensor:
-        joined = torch.empty(len(plan[0][1]), width)
+        joined = aligned(len(plan[0][1]), width)
         for place, rows, start in plan:
-            _gather(joined.numpy(), start, as_array(tables[place]), rows)
+            gather(joined, start, as_array(tables[place]), rows)
         ctx.saved = plan, [table.shape for table in tables]
-        return joined
+        return torch.from_numpy(joined)
 
     @staticmethod
     def backward(ctx: Any, d_joined: Tensor) -> tuple[Tensor | None, ...]:
         (plan, shapes), d_rows = ctx.saved, as_array(d_joined)
-        d_tables = [torch.zeros(shape) for shape in shapes]
+        d_tables = [zeros(*shape) for shape in shapes]
         for place, rows, start in plan:
-            _scatter(d_rows, start, d_tables[place].numpy(), rows)
-        return None, None, *d_tables
+            scatter(d_rows, start, d_tables[place], rows)
+        return as_tensors(None, None, *d_tables)
 
 
 # Under an `if`, Numba would count references to each row taken, which costs more than copying it.
 @vectorised
-def _gather(joined: Array, start: int, table: Array, rows: Array) -> None:
+def gather(joined: Array, start: int, table: Array, rows: Array) -> None:
     for i in range(len(rows)):
         piece = joined[i, start : start + table.shape[1]]
         piece[:] = 0
@@ -101,7 +100,7 @@ def _gather(joined: Array, start: int, table: Array, rows: Array) -> None:
 
 
 @vectorised
-def _scatter(d_joined: Array, start: int, d_table: Array, rows: Array) -> None:
+def scatter(d_joined: Array, start: int, d_table: Array, rows: Array) -> None:
     for i in range(len(rows)):
         piece = d_joined[i, start:]
         for k in range(rows.shape[1]):
@@ -126,9 +125,8 @@ def mask_seeds(rows: int) -> Array:
 class _Dropout(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, values: Tensor, seeds: Array, rate: float) -> Tensor:
-        ctx.saved, dropped = (seeds, rate), torch.empty(values.shape)
-        _drop(dropped.numpy(), as_array(values), seeds, rate)
-        return dropped
+        ctx.saved = seeds, rate
+        return torch.from_numpy(dropped(as_array(values), seeds, rate))
 
     @staticmethod
     def backward(ctx: Any, d_dropped: Tensor) -> tuple[Tensor | None, ...]:
@@ -136,11 +134,13 @@ class _Dropout(torch.autograd.Function):
 
 
 @vectorised
-def _drop(dropped: Array, values: Array, seeds: Array, rate: float) -> None:
+def dropped(values: Array, seeds: Array, rate: float) -> Array:
+    result = aligned(*values.shape)
     for i in range(len(values)):
-        row, out, seed = values[i], dropped[i], seeds[i]
+        row, out, seed = values[i], result[i], seeds[i]
         for j in range(len(row)):
             out[j] = row[j] * mask(seed, j, rate)
+    return result
 
 
 @vectorised

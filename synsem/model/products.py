@@ -68,13 +68,13 @@ def gradients(
 
 @vectorised
 def zeros(rows: int, columns: int) -> Array:
-    array = _aligned(rows, columns)
+    array = aligned(rows, columns)
     array[:] = 0
     return array
 
 
 @vectorised
-def _aligned(rows: int, columns: int) -> Array:
+def aligned(rows: int, columns: int) -> Array:
     """An array that starts a cache line: a load or store across two lines takes twice as long."""
     room = np.empty(rows * columns + LANES, np.float32)
     start = np.int64(-room.ctypes.data % 64) // 4
@@ -83,9 +83,14 @@ def _aligned(rows: int, columns: int) -> Array:
 
 @vectorised
 def _product(source: Array, rows: Array, right: Array, bias: Array) -> Array:
-    target = _aligned(len(rows), len(bias))
-    _multiply(target, as_strided(bias, target.shape, (0, 4)), np.arange(len(rows)), source, rows, right)
+    target = aligned(len(rows), len(bias))
+    _multiply(target, _in_every_row(bias, len(rows)), np.arange(len(rows)), source, rows, right)
     return target
+
+
+@inlined
+def _in_every_row(row: Array, count: int) -> Array:
+    return as_strided(row, (count, len(row)), (0, row.itemsize))
 
 
 @vectorised
@@ -102,16 +107,17 @@ def _multiply(target: Array, base: Array, into: Array, source: Array, rows: Arra
 @vectorised
 def _gradients(d_outputs: Array, inputs: tuple[tuple[Array, Array], ...]) -> tuple[list[Array], Array]:
     units, d_bias = np.arange(d_outputs.shape[1]), zeros(1, d_outputs.shape[1])
-    d_weights = [zeros(len(units), source.shape[1]) for source, _ in inputs]
-    for start in range(0, len(d_outputs), _BLOCK):
+    d_weights = [aligned(len(units), source.shape[1]) for source, _ in inputs]
+    for start in range(0, max(len(d_outputs), 1), _BLOCK):
         block = np.arange(start, min(start + _BLOCK, len(d_outputs)))
         left = _paired_rows(d_outputs, block)
         add_rows(d_bias, 0 * block, d_outputs[start:])
         for total, (source, rows) in zip(d_weights, inputs):
             right = _paired_rows(source, rows[start : start + _BLOCK])
+            so_far = total if start else _in_every_row(np.zeros(total.shape[1], np.float32), len(total))
             for first in range(0, len(total), HEIGHT):
                 for column in range(0, total.shape[1], WIDTH):
-                    add_tile(total, total, units, first, column, left[:, first:].T, right)
+                    add_tile(total, so_far, units, first, column, left[:, first:].T, right)
     return d_weights, d_bias[0]
 
 
@@ -149,7 +155,7 @@ def _transposed_pairs(matrix: Array) -> Array:
 @vectorised
 def _room_for_pairs(rows: int, columns: int) -> Array:
     """Whole tiles, and an odd number of whole cache lines in a row: or the rows would evict each other."""
-    return _aligned(-(-rows // 2), -(-columns // WIDTH) * WIDTH + LANES).view(u32)
+    return aligned(-(-rows // 2), -(-columns // WIDTH) * WIDTH + LANES).view(u32)
 
 
 @inlined

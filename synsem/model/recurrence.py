@@ -1,47 +1,40 @@
 """One layer of a stack LSTM over all the cells of a batch, forwards and backwards."""
 
-from typing import Any
-
 import numpy as np
-import torch
-from torch import Tensor
 
 from synsem.model.arithmetic import lstm_cell, tanh
 from synsem.model.compiled import vectorised, vectorised_inline
-from synsem.model.layers import as_array, as_tensors
-from synsem.model.products import add_product, gradients, laid_out, product, runnable, zeros
+from synsem.model.products import add_product, aligned, gradients, laid_out, product, runnable, zeros
 from synsem.model.tile import LANES, prefetch
 
 Array = np.ndarray
 f32 = np.float32
 
 
-class Recurrence(torch.autograd.Function):
+class Recurrence:
     """One product for all the inputs, and one for each depth: several times faster than autograd."""
 
-    @staticmethod
-    def forward(
-        ctx: Any, pushed: Array, below: Array, levels: Array, training: bool, *tensors: Tensor
-    ) -> Tensor:
-        vectors, from_input, from_below, bias, empty = map(as_array, tensors)
-        gates = product(vectors, pushed, laid_out(from_input.T, training), bias)
-        hidden, memory = torch.empty(2, len(gates) + 1, len(empty)).numpy()
-        hidden[0], memory[0] = empty, 0
-        cells, matrix = (gates, hidden, memory, below, levels), laid_out(from_below.T, training)
-        runnable(_upwards, matrix)(matrix, *cells)
-        ctx.saved = cells, vectors, pushed, from_input, from_below, training
-        return torch.from_numpy(hidden)
+    def __init__(
+        self, vectors: Array, pushed: Array, below: Array, levels: Array, weights: list[Array], training: bool
+    ) -> None:
+        self.from_input, self.from_below, bias, empty = weights
+        self.inputs, self.links, self.training = (vectors, pushed), (below, levels), training
+        self.gates = product(vectors, pushed, laid_out(self.from_input.T, training), bias)
+        self.hidden, self.memory = (aligned(len(pushed) + 1, len(empty)) for _ in range(2))
+        self.hidden[0], self.memory[0] = empty, 0
+        matrix = laid_out(self.from_below.T, training)
+        runnable(_upwards, matrix)(matrix, self.gates, self.hidden, self.memory, *self.links)
 
-    @staticmethod
-    def backward(ctx: Any, d_summaries: Tensor) -> tuple[Tensor | None, ...]:
-        (gates, hidden, memory, below, levels), vectors, pushed, from_input, from_below, training = ctx.saved
-        del ctx.saved
-        d_hidden, matrix = as_array(d_summaries.clone()), laid_out(from_below, training)
-        runnable(_downwards, matrix)(matrix, gates, d_hidden, memory, below, levels)
-        d_gates, d_vectors = gates, zeros(*vectors.shape)
-        add_product(d_vectors, pushed, d_gates, np.arange(len(gates)), laid_out(from_input, training))
-        d_weights, d_bias = gradients(d_gates, [(vectors, pushed), (hidden, below)], training)
-        return as_tensors(None, None, None, None, d_vectors, *d_weights, d_bias, d_hidden[0].copy())
+    def backward(self, d_hidden: Array, d_vectors: Array) -> list[Array]:
+        """The gradients of the weights. Adds to `d_vectors`, and uses up `d_hidden` and the gates."""
+        d_gates, matrix = self.gates, laid_out(self.from_below, self.training)
+        runnable(_downwards, matrix)(matrix, d_gates, d_hidden, self.memory, *self.links)
+        (_, pushed), (below, _) = self.inputs, self.links
+        add_product(
+            d_vectors, pushed, d_gates, np.arange(len(pushed)), laid_out(self.from_input, self.training)
+        )
+        d_weights, d_bias = gradients(d_gates, [self.inputs, (self.hidden, below)], self.training)
+        return [*d_weights, d_bias, d_hidden[0].copy()]
 
 
 @vectorised

@@ -1,13 +1,14 @@
 """The stack LSTM of section 3.1, as training runs it: every cell of a batch is known beforehand."""
 
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from synsem.model.layers import dropout
+from synsem.model.inputs import Chains
+from synsem.model.layers import as_array, as_tensors, dropout, dropped, gather, mask_seeds, scatter
+from synsem.model.products import aligned, zeros
 from synsem.model.recurrence import Recurrence
 
 
@@ -16,13 +17,14 @@ class Forest(NamedTuple):
 
     pushed: np.ndarray  # the row of the vector pushed at each cell
     below: np.ndarray
-    levels: list[tuple[int, int]]
+    levels: np.ndarray
 
 
-def level_bounds(sorted_levels: np.ndarray) -> list[tuple[int, int]]:
+def level_bounds(sorted_levels: np.ndarray) -> np.ndarray:
     """Where each run of equal levels starts and ends."""
-    starts = np.flatnonzero(np.diff(sorted_levels, prepend=-1)).tolist()
-    return list(pairwise([*starts, len(sorted_levels)]))
+    sizes = np.bincount(sorted_levels)
+    ends = sizes.cumsum()
+    return np.column_stack([ends - sizes, ends])[sizes > 0]
 
 
 def chain_forest(places: np.ndarray) -> tuple[Forest, np.ndarray]:
@@ -44,24 +46,88 @@ class LSTMLayer(nn.Module):
             self.from_input.weight *= 2.5  # or little of the input would get through two layers at first
             self.from_input.bias[size : 2 * size] += 0.5
 
+    @property
+    def weights(self) -> tuple[Tensor, ...]:
+        return self.from_input.weight, self.from_below, self.from_input.bias, self.empty
+
 
 class StackLSTM(nn.Module):
     """An LSTM in which each cell continues from the cell below it, not from the latest one."""
 
-    def __init__(
-        self, input_size: int, size: int, layers: int, dropout: float = 0, weight_dropout: float = 0
-    ) -> None:
+    def __init__(self, input_size: int, size: int, layers: int, dropout: float = 0) -> None:
         super().__init__()
-        self.size, self.dropout, self.weight_dropout = size, dropout, weight_dropout
+        self.size, self.dropout = size, dropout
         self.layers: Any = nn.ModuleList(LSTMLayer(size if n else input_size, size) for n in range(layers))
 
     def forward(self, vectors: Tensor, forest: Forest) -> Tensor:
         """The summary at each cell."""
-        pushed, levels = forest.pushed.astype(np.int64), np.array(forest.levels, np.int64).reshape(-1, 2)
         for number, layer in enumerate(self.layers):
             if number:
-                vectors, pushed = dropout(vectors, self.dropout, self.training), np.arange(1, len(vectors))
-            from_below = dropout(layer.from_below, self.weight_dropout, self.training)
-            weights = layer.from_input.weight, from_below, layer.from_input.bias, layer.empty
-            vectors = Recurrence.apply(pushed, forest.below, levels, self.training, vectors, *weights)
+                vectors = dropout(vectors, self.dropout, self.training)
+                forest = forest._replace(pushed=np.arange(1, len(vectors)))
+            vectors = _OneLayer.apply(forest, self.training, vectors, *layer.weights)
         return vectors
+
+
+class _OneLayer(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, forest: Forest, training: bool, *tensors: Tensor) -> Tensor:
+        (vectors, *weights), (pushed, below, levels) = map(as_array, tensors), forest
+        layer = Recurrence(vectors, pushed.astype(np.int64), below, levels, weights, training)
+        ctx.saved = layer, vectors.shape
+        return torch.from_numpy(layer.hidden)
+
+    @staticmethod
+    def backward(ctx: Any, d_summaries: Tensor) -> tuple[Tensor | None, ...]:
+        layer, d_vectors = ctx.saved[0], zeros(*ctx.saved[1])
+        del ctx.saved
+        return as_tensors(None, None, d_vectors, *layer.backward(as_array(d_summaries.clone()), d_vectors))
+
+
+class BiLSTM(nn.Module):
+    """Its dropout is of the weights between one word and the next."""
+
+    def __init__(self, input_size: int, size: int, dropout: float) -> None:
+        super().__init__()
+        self.dropout = dropout
+        self.rightwards = StackLSTM(input_size, size // 2, 1)
+        self.leftwards = StackLSTM(input_size, size // 2, 1)
+
+    def forward(self, words: Tensor, sentences: Chains) -> Tensor:
+        weights = *self.rightwards.layers[0].weights, *self.leftwards.layers[0].weights
+        return _BothWays.apply(sentences, self.dropout * self.training, self.training, words, *weights)
+
+
+class _BothWays(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, sentences: Chains, rate: float, training: bool, *tensors: Tensor) -> Tensor:
+        (words, *weights), ((pushed, below, levels), cells) = (
+            map(as_array, tensors),
+            chain_forest(sentences.places),
+        )
+        size, directions = len(weights[-1]), []
+        joined = aligned(len(words), 2 * size)
+        for start, order, own in (
+            (0, np.arange(len(words)), weights[:4]),
+            (size, sentences.mirrored, weights[4:]),
+        ):
+            seeds, rows = mask_seeds(4 * size), cells[order].reshape(-1, 1)
+            own[1] = dropped(own[1], seeds, rate)
+            layer = Recurrence(words, order[pushed], below, levels, own, training)
+            gather(joined, start, layer.hidden, rows)
+            directions.append((layer, start, rows, seeds))
+        ctx.saved = directions, words.shape, rate
+        return torch.from_numpy(joined)
+
+    @staticmethod
+    def backward(ctx: Any, d_joined: Tensor) -> tuple[Tensor | None, ...]:
+        directions, shape, rate = ctx.saved
+        del ctx.saved
+        d_words, d_weights = zeros(*shape), []
+        for layer, start, rows, seeds in directions:
+            d_hidden = zeros(*layer.hidden.shape)
+            scatter(as_array(d_joined), start, d_hidden, rows)
+            d_own = layer.backward(d_hidden, d_words)
+            d_own[1] = dropped(d_own[1], seeds, rate)
+            d_weights += d_own
+        return as_tensors(None, None, None, d_words, *d_weights)

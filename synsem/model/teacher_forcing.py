@@ -126,8 +126,8 @@ def _summaries(
         order = order[np.argsort(cells["depth"][order], kind="stable")]
         rows = np.zeros(len(cells), np.int64)
         rows[order] = np.arange(1, len(order) + 1)
-        own = cells[order]
-        forest = Forest(own["item"], rows[own["below"]], level_bounds(own["depth"]))
+        pushed, below, depths = (cells[field][order] for field in ("item", "below", "depth"))
+        forest = Forest(pushed, rows[below], level_bounds(depths))
         stacks[stack] = network.stacks[STACK_NAMES[stack]](vectors, forest), rows
 
     places = derivations.sentences.places

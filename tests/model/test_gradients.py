@@ -10,7 +10,8 @@ from synsem.model.architecture import Architecture
 from synsem.model.classifier import state_vectors
 from synsem.model.compiled import record_array
 from synsem.model.composition import Composition
-from synsem.model.stack_lstm import Forest, StackLSTM, chain_forest, level_bounds
+from synsem.model.inputs import Chains
+from synsem.model.stack_lstm import BiLSTM, Forest, StackLSTM, chain_forest, level_bounds
 from synsem.model.vocabulary import Vocabulary
 from synsem.transitions.records import Item
 from synsem.transitions.rules import M_LEFT, M_PRED, M_SELF, S_LEFT
@@ -47,6 +48,26 @@ def test_a_stack_lstm_continues_from_the_cell_below(tolerance):
         inputs = [hidden[0] for hidden, _ in cells[1:]]
     plain = torch.cat([hidden for hidden, _ in cells])
     assert_same_gradients(fast, plain, [vectors, *lstm.parameters()], tolerance)
+
+
+@pytest.mark.parametrize("rate", [0, 0.3])
+def test_a_bilstm_reads_each_sentence_both_ways(rate, tolerance):
+    lstm, words = BiLSTM(5, 14, rate), torch.randn(8, 5, requires_grad=True)
+    torch.manual_seed(1)
+    fast = lstm(words, Chains(np.array([3, 1, 4])))
+
+    torch.manual_seed(1)
+    halves = []
+    for direction, step in (lstm.rightwards, 1), (lstm.leftwards, -1):
+        from_input, from_below, bias, empty = direction.layers[0].weights
+        weights, outputs = (from_input, layers.dropout(from_below, rate, True), bias, torch.zeros(28)), {}
+        for rows in [0, 1, 2], [3], [4, 5, 6, 7]:
+            cell = empty[None], torch.zeros(1, 7)
+            for row in rows[::step]:
+                cell = torch.lstm_cell(words[row][None], cell, *weights)
+                outputs[row] = cell[0]
+        halves.append(torch.cat([outputs[row] for row in range(8)]))
+    assert_same_gradients(fast, torch.cat(halves, 1), [words, *lstm.parameters()], tolerance)
 
 
 def test_chains_are_stacks_that_are_never_popped():
