@@ -49,7 +49,7 @@ class Pretrained(nn.Module):
         return self.table @ self.projection.weight.T
 
     def forward(self, ids: np.ndarray) -> Tensor:
-        return self.projection(take_rows(self.table, ids))
+        return self.projection(self.table, ids)
 
 
 class AddAndNorm(nn.LayerNorm):

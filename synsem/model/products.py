@@ -25,7 +25,7 @@ _BLOCK = 384  # rows at a time in a weight's gradient, so that they stay in the 
 def laid_out(weight: Array, training: bool) -> Array:
     """A weight or its transpose, in the form that `product` and `add_product` take."""
     if not (training and tile.HAS_TILES):
-        return weight
+        return torch.from_numpy(weight).contiguous().numpy()
     if weight.strides[0] < weight.strides[1]:
         return _transposed_pairs(np.ascontiguousarray(weight.T))
     return _paired_rows(np.ascontiguousarray(weight), np.arange(len(weight)))

@@ -17,7 +17,7 @@ class Forest(NamedTuple):
 
     pushed: np.ndarray  # the row of the vector pushed at each cell
     below: np.ndarray
-    levels: np.ndarray
+    levels: np.ndarray  # where the cells of each depth start and end
 
 
 def level_bounds(sorted_levels: np.ndarray) -> np.ndarray:
@@ -99,18 +99,19 @@ class BiLSTM(nn.Module):
 
 
 class _BothWays(torch.autograd.Function):
+    """The weights are those of `LSTMLayer.weights` for each direction; the second of them is dropped."""
+
     @staticmethod
     def forward(ctx: Any, sentences: Chains, rate: float, training: bool, *tensors: Tensor) -> Tensor:
-        (words, *weights), ((pushed, below, levels), cells) = (
-            map(as_array, tensors),
-            chain_forest(sentences.places),
-        )
+        words, *weights = map(as_array, tensors)
+        (pushed, below, levels), cells = chain_forest(sentences.places)
         size, directions = len(weights[-1]), []
         joined = aligned(len(words), 2 * size)
-        for start, order, own in (
+        rightwards, leftwards = (
             (0, np.arange(len(words)), weights[:4]),
             (size, sentences.mirrored, weights[4:]),
-        ):
+        )
+        for start, order, own in rightwards, leftwards:
             seeds, rows = mask_seeds(4 * size), cells[order].reshape(-1, 1)
             own[1] = dropped(own[1], seeds, rate)
             layer = Recurrence(words, order[pushed], below, levels, own, training)
