@@ -11,18 +11,26 @@ f32 = np.float32
 
 
 @vectorised_inline
+def _squash(x: np.float32, w: int) -> np.float32:
+    """tanh(x / w) / w, as the quotient of degrees 5 and 6 that fits it best: good to 2e-5.
+
+    Unlike a call into the C library, it vectorises. The compiler folds `w` into the coefficients.
+    """
+    x = min(max(x, f32(-6.5 * w)), f32(6.5 * w))
+    s, v = x * x, w * w
+    above = (s + f32(79.175835 * v)) * s + f32(697.88785 * v * v)
+    below = (f32(0.035824856) * s + f32(11.939988 * v)) * s + f32(311.71579 * v * v)
+    return x * above / (below * s + f32(697.92098 * v * v * v))
+
+
+@vectorised_inline
 def tanh(x: np.float32) -> np.float32:
-    """A Padé approximant, good to 1e-5. Unlike a call into the C library, it vectorises."""
-    x = min(max(x, f32(-6.25)), f32(6.25))
-    s = x * x
-    above = (((s + f32(990)) * s + f32(135135)) * s + f32(4729725)) * s + f32(34459425)
-    below = (((f32(45) * s + f32(13860)) * s + f32(945945)) * s + f32(16216200)) * s + f32(34459425)
-    return x * above / below
+    return _squash(x, 1)
 
 
 @vectorised_inline
 def sigmoid(x: np.float32) -> np.float32:
-    return tanh(x * f32(0.5)) * f32(0.5) + f32(0.5)
+    return _squash(x, 2) + f32(0.5)
 
 
 @vectorised_inline

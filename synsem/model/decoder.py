@@ -81,11 +81,6 @@ class Decoder:
             )
         self.stacks[-1].advance(sentences, moves)
 
-    @property
-    def compositions(self) -> Array:
-        """The items of the heap: beyond the leaves, one for each arc and sense that was made."""
-        return self.batch.items[: self.batch.counts[0]]
-
 
 @compiled
 def _options(

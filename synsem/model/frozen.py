@@ -38,8 +38,9 @@ class FrozenNetwork:
         self.stacks = {
             n: FrozenLSTM(network.stacks[STACK_NAMES[n]], precision) for n in network.stack_numbers
         }
-        self.history = FrozenLSTM(network.history, precision)
-        self.actions, self.facts = array(network.actions.weight), array(network.facts.weight)
+        self.history = FrozenLSTM(network.history, precision, symbols=network.actions.weight)
+        self.actions = np.empty((len(network.actions.weight), 0), f32)  # nothing is left of them to multiply
+        self.facts = array(network.facts.weight)
         self.facts[0] = 0  # a missing fact adds nothing
         self.states = {phase: affine(network.state_layer(phase)) for phase in network.phases}
         self.outputs = {phase: affine(network.outputs[phase]) for phase in network.phases}

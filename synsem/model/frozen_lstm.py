@@ -25,15 +25,17 @@ class CellPool:
 
 
 class FrozenLSTM:
-    def __init__(self, lstm: StackLSTM, precision: Precision) -> None:
+    def __init__(self, lstm: StackLSTM, precision: Precision, symbols: Tensor | None = None) -> None:
+        """If only `symbols` are ever pushed, what each adds to the first layer's gates is worked out now."""
         self.size = lstm.size
         self.empties = [layer.empty.detach().numpy().copy() for layer in lstm.layers]
-        self.gates = [
-            Affine(
-                torch.cat([layer.from_input.weight, layer.from_below], 1), layer.from_input.bias, precision
-            )
-            for layer in lstm.layers
-        ]
+        weights = [torch.cat([layer.from_input.weight, layer.from_below], 1) for layer in lstm.layers]
+        biases = [layer.from_input.bias[None] for layer in lstm.layers]
+        if symbols is not None:
+            first = lstm.layers[0]
+            weights[0], biases[0] = first.from_below, symbols @ first.from_input.weight.T + biases[0]
+        self.gates = [Affine(weight, None, precision) for weight in weights]
+        self.biases = [bias.detach().numpy().copy() for bias in biases]
 
     def make_empty(self, pool: CellPool, cells: int | slice) -> None:
         for (hidden, memory), empty in zip(pool.layers, self.empties):
@@ -41,8 +43,9 @@ class FrozenLSTM:
 
     def push(self, pool: CellPool, vectors: Array, rows: Array, below: Array, cells: Array) -> None:
         """Fill `cells` by pushing `vectors[rows]` on the cells `below`."""
-        for gates, (hidden, memory) in zip(self.gates, pool.layers):
-            _fill_cells(gates.of_pairs(vectors, rows, hidden, below), hidden, memory, below, cells)
+        for gates, biases, (hidden, memory) in zip(self.gates, self.biases, pool.layers):
+            sums = gates.of_pairs(vectors, rows, hidden, below)
+            _fill_cells(sums, biases, rows, hidden, memory, below, cells)
             vectors, rows = hidden, cells
 
 
@@ -74,9 +77,13 @@ def _copy_rows(target: Array, target_rows: Array, column: int, source: Array, so
 
 
 @vectorised
-def _fill_cells(gates: Sums, hidden: Array, memory: Array, below: Array, cells: Array) -> None:
+def _fill_cells(
+    sums: Sums, biases: Array, rows: Array, hidden: Array, memory: Array, below: Array, cells: Array
+) -> None:
+    """`biases` has one row for all the cells, or one for each symbol."""
     size = hidden.shape[1]
     for i in range(len(cells)):
+        gates = sums[0], sums[1], sums[2], biases[rows[i] if len(biases) > 1 else 0]
         h, c = hidden[cells[i]], memory[cells[i]]
         if cells[i] != below[i]:
             copy_into(c, 0, memory[below[i]])

@@ -46,6 +46,8 @@ class Parser:
         self.system, self.about, self.threads = model.system, model.about, threads
         self.precision = precision or fastest_precision()
         self._vocabulary = model.vocabulary
+        # The paper's encoder keeps far less for each word.
+        self._batch_words = BATCH_WORDS if model.sizes.is_contextual else 2 * BATCH_WORDS
         with using_threads(threads):
             self._networks = [FrozenNetwork(network, self.precision) for network in model.networks]
         for network in self._networks:
@@ -81,9 +83,7 @@ class Parser:
             decoder = self._decoder(tagged)
             while proposals := decoder.propose():
                 decoder.advance(proposals)
-            return read_parses(
-                decoder.compositions, tagged.sentences, tagged.chains, self._vocabulary, self.system
-            )
+            return read_parses(decoder.batch, tagged.sentences, tagged.chains, self._vocabulary, self.system)
 
         return self._in_batches(_as_sentences(sentences), given, parse_batch)
 
@@ -183,7 +183,7 @@ class Parser:
     ) -> list[Result]:
         results: dict[int, Result] = {}
         with using_threads(self.threads), torch.inference_mode():
-            for numbers in batches_by_length([len(sentence) for sentence in sentences], BATCH_WORDS):
+            for numbers in batches_by_length([len(sentence) for sentence in sentences], self._batch_words):
                 tagged = tag(self._networks, self._vocabulary, [sentences[n] for n in numbers], given)
                 results.update(zip(numbers, work(tagged, numbers)))
         return [results[number] for number in range(len(sentences))]

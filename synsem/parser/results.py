@@ -4,9 +4,10 @@ from itertools import chain, pairwise
 
 import numpy as np
 
+from synsem.model.batch import Batch
 from synsem.model.inputs import Chains
 from synsem.model.vocabulary import Vocabulary, predicate_lemmas
-from synsem.sentence import Sentence
+from synsem.sentence import BLANK, Sentence
 from synsem.transitions import System
 from synsem.transitions.records import NOTHING
 from synsem.transitions.rules import M_PRED, M_SHIFT
@@ -27,27 +28,31 @@ def candidate_senses(sentences: list[Sentence], chains: Chains, vocabulary: Voca
 
 
 def read_parses(
-    items: np.ndarray, sentences: list[Sentence], chains: Chains, vocabulary: Vocabulary, system: System
+    batch: Batch, sentences: list[Sentence], chains: Chains, vocabulary: Vocabulary, system: System
 ) -> list[Sentence]:
     """The finished parses. Every composition on the heap stands for one arc or sense."""
-    leaves, words, labels = items["leaf"], items["word"], np.array(vocabulary.labels, object)
-    made = len(chains.owners) + np.argsort(leaves[len(chains.owners) :], kind="stable")
+    items, names = batch.items[: batch.counts[0]], np.array([BLANK, *vocabulary.labels[1:]], object)
+    leaves, words, kinds = items["leaf"], items["word"], items["made_by"]
 
-    def by_sentence(chosen: np.ndarray, names: np.ndarray | None) -> list[list[tuple]]:
-        some = made[chosen]
-        label = items["label"][some] if names is None else names[items["label"][some]]
+    def by_sentence(chosen: np.ndarray, labels: np.ndarray | None) -> list[list[tuple]]:
+        some = np.flatnonzero(chosen)
+        some = some[np.argsort(leaves[some], kind="stable")]
+        label = items["label"][some] if labels is None else labels[items["label"][some]]
         arcs = list(zip(words[some].tolist(), words[items["dependent"][some]].tolist(), label.tolist()))
         bounds = [0, *np.searchsorted(leaves[some], chains.ends).tolist()]
         return [arcs[start:end] for start, end in pairwise(bounds)]
 
-    kinds = items["made_by"][made]
-    dependencies, senses = by_sentence(kinds < M_SHIFT, labels), by_sentence(kinds == M_PRED, None)
-    roles = by_sentence((kinds > M_SHIFT) & (kinds != M_PRED), labels)
+    heads, labels = words[batch.tree[:, 0]].tolist(), names[batch.tree[:, 1]].tolist()
+    senses, roles = (
+        by_sentence(kinds == M_PRED, None),
+        by_sentence((kinds > M_SHIFT) & (kinds != M_PRED), names),
+    )
     parses = []
-    for sentence, its_dependencies, its_senses, its_roles in zip(sentences, dependencies, senses, roles):
+    for sentence, start, its_senses, its_roles in zip(sentences, chains.starts.tolist(), senses, roles):
+        rows = slice(start, start + len(sentence))
         named = {
             word: vocabulary.sense_name(sense, sentence.lemma_or_form(word, for_parser=True))
             for word, _, sense in its_senses
         }
-        parses.append(assemble(sentence, system, its_dependencies, named, its_roles))
+        parses.append(assemble(sentence, system, heads[rows], labels[rows], named, its_roles))
     return parses

@@ -75,7 +75,7 @@ def tag(
             # Gold cells left beside PLEMMA and PPOS would pass for predictions in a layout without those.
             sentence = replace(sentence, lemmas=columns[0], xpos=columns[2], feats=columns[3])
         if part.predicates is None and network.system.has_roles:
-            found = (Predicate(word, BLANK) for word, yes in enumerate(is_predicate()[start:end], 1) if yes)
+            found = [Predicate(word, BLANK) for word, yes in enumerate(is_predicate()[start:end], 1) if yes]
             sentence = sentence.with_predicates(tuple(found))
         filled.append(sentence)
     return Tagged(filled, inputs.sentences, encodings)

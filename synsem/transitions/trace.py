@@ -46,15 +46,18 @@ class Trace:
     @cached_property
     def result(self) -> Sentence:
         """The sentence with the parse that the actions build, lifted arcs restored."""
-        dependencies: list[Arc] = []
+        heads, labels = [ROOT] * len(self.sentence), [BLANK] * len(self.sentence)
         roles: list[Arc] = []
         senses = {}
         for state, action in zip(self.states, self.actions):
             if action.transition == M_PRED:
                 senses[state.front] = action.label
             elif arc := state.arc(action):
-                (roles if action.transition.is_semantic else dependencies).append(arc)
-        return assemble(self.sentence, self.system, dependencies, senses, roles)
+                if action.transition.is_semantic:
+                    roles.append(arc)
+                else:
+                    heads[arc.dependent - 1], labels[arc.dependent - 1] = arc.head, arc.label
+        return assemble(self.sentence, self.system, heads, labels, senses, roles)
 
     def _repr_html_(self) -> str:
         return NOTEBOOK_VIEWS["trace"](self)
@@ -71,19 +74,17 @@ class Trace:
 def assemble(
     sentence: Sentence,
     system: System,
-    dependencies: Iterable[tuple[int, int, str]],
+    heads: Sequence[int],
+    labels: Sequence[str],
     senses: Mapping[int, str],
     roles: Iterable[tuple[int, int, str]],
 ) -> Sentence:
     """Put the arcs of a finished derivation in place of the sentence's own."""
-    heads, labels = [ROOT] * len(sentence), [BLANK] * len(sentence)
-    for head, word, label in dependencies:
-        heads[word - 1], labels[word - 1] = head, label
     heads, labels = lower(heads, labels)
     arguments = defaultdict(list)
     for predicate, word, label in sorted(roles):
         arguments[predicate].append((word, label))
-    predicates = tuple(Predicate(word, sense, tuple(arguments[word])) for word, sense in senses.items())
+    predicates = tuple([Predicate(word, sense, tuple(arguments[word])) for word, sense in senses.items()])
     return sentence.with_parse(
         tuple(heads) if system.has_syntax else (None,) * len(sentence),
         tuple(labels),
