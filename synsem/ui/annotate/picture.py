@@ -10,6 +10,7 @@ from synsem.annotation.rolesets import Rolesets
 from synsem.drawing import DrawnArc, choices_at, diagram, frames
 from synsem.drawing.choices import rounded
 from synsem.drawing.frames import Frames
+from synsem.sentence import ROOT
 from synsem.transitions import Goal, Trace
 from synsem.transitions.goals import slot_of
 from synsem.transitions.lifting import plain
@@ -111,5 +112,5 @@ def _opinions(trace: Trace) -> dict[tuple[str, int, int], Opinion]:
 
 
 def _key(kind: str, head: int, dependent: int) -> tuple[str, int, int]:
-    """A dependency goes by its word alone, since the transitions may have built it lifted."""
-    return kind, 0 if kind == "dependency" else head, dependent
+    """Of a dependency's head, only whether it is the root: the transitions may have built the arc lifted."""
+    return kind, head == ROOT if kind == "dependency" else head, dependent

@@ -120,8 +120,7 @@ def _from_scratch(runs: Runs) -> None:
     name, epochs = _name_and_epochs(runs, f"{source.name}-{preset}", PRESETS[preset].epochs)
     st.caption(
         f"{counted(source.size, 'sentence')}."
-        + (source.size < FEW_TO_TRAIN)
-        * " That is enough to watch a model learn; a useful one needs thousands."
+        + (source.size < FEW_TO_TRAIN) * " A few dozen show a model learning; a useful one needs thousands."
     )
 
     def begin() -> Run:
@@ -133,7 +132,7 @@ def _from_scratch(runs: Runs) -> None:
             raise InputError("the dev sentences have no annotation to score the model against")
         return runs.start(name, Plan(source.name, options), *parts)
 
-    _start_button("Train", begin, disabled=not source.size)
+    _start_button("Train", begin, disabled=uses_accepted and not source.size)
 
 
 def _corpus_source() -> Source:

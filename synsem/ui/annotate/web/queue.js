@@ -24,7 +24,7 @@ function mountQueue(parent, editor) {
   parent.append(
     h("section.panel.queue", { "aria-label": "Queue" }, h("header", {}, search, show, order), list, progress),
   );
-  let typing, shownRows;
+  let typing, shownRows, usesPointer;
 
   function change() {
     clearTimeout(typing);
@@ -40,9 +40,14 @@ function mountQueue(parent, editor) {
     clearTimeout(typing);
     typing = setTimeout(change, SEARCH_DELAY_MS);
   };
-  show.onchange = order.onchange = change;
+  show.onchange = order.onchange = () => {
+    change();
+    if (usesPointer) editor.element.focus({ preventScroll: true }); // or `a` would choose Accepted
+  };
   for (const field of [search, show, order]) {
+    field.onpointerdown = () => (usesPointer = true);
     field.onkeydown = (event) => {
+      usesPointer = false;
       event.stopPropagation(); // Streamlit cannot tell that a field in a shadow root has the focus
       if (event.key === "Enter" && field === search) {
         change();
