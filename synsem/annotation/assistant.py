@@ -76,13 +76,12 @@ class Assistant:
     def redecode(self, draft: Draft, crossing: Collection[int] = (), by_action: bool = False) -> Corrected:
         """A well-formed parse that holds every pin and lock. The arcs of `crossing` words stay crossing.
 
-        What comes before the newest pin counts as checked, unless the person is going `by_action`.
+        The pins also tell how far the person has read, unless they are correcting `by_action`.
         """
         goals, released = pins.held(draft)
         draft = replace(draft, pins=tuple(pin for pin in draft.pins if pin not in released))
         chooser = Chooser(draft, goals, crossing)
-        newest = draft.pins[-1] if draft.pins and not by_action else None
-        penalties = Penalties(draft.sentence, crossing, newest)
+        penalties = Penalties(draft.sentence, crossing, () if by_action else draft.pins)
         parse = self._decode(draft, chooser, penalties)
         restored = self._restore(draft, parse, [*goals, *penalties.checked_roles()])
         return Corrected(replace(restored, actions=chooser.actions), tuple(released))

@@ -1,6 +1,6 @@
 """What the search knows beyond the model's scores. A penalty of p makes a parse e^p times less likely."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from synsem.annotation import trees
 from synsem.annotation.draft import facts
@@ -14,15 +14,17 @@ from synsem.transitions.tree_costs import TreeEstimate
 CHECKED = 6.0  # for changing what the person has read and let pass
 SHOWN = 0.4  # for changing anything else on the screen, so that near ties do not flicker
 BURIED = 2.0  # for a role on a word inside another word's phrase
+LATEST = 3  # pins that show whether the person is going in order
 
 
 class Penalties:
-    """People read the tree from left to right, and then each predicate's sense and roles. So whatever comes
-    before their newest pin has most likely been checked."""
+    """Most people read the tree from left to right, and then each predicate's sense and roles. If their
+    latest pins came in that order, whatever comes before the newest has most likely been checked."""
 
-    def __init__(self, shown: Sentence, crossing: Collection[int], newest: Goal | None) -> None:
+    def __init__(self, shown: Sentence, crossing: Collection[int], pins: Sequence[Goal]) -> None:
         self.heads = shown.heads
-        self.reached = _reading_order(newest[:3]) if newest else ()
+        places = [_reading_order(pin[:3]) for pin in pins[-LATEST:]]
+        self.reached = places[-1] if places and places == sorted(places) else ()
         self.facts = trees.lifted_goals(
             [fact for fact in facts(shown) if fact.label != BLANK], shown, crossing
         )

@@ -60,8 +60,8 @@ def test_a_pin_revises_the_choices_that_led_up_to_it():
     assert labels_under(pin._replace(label="amod"), WIDTH) == ("compound", "root", "amod")
 
 
-def penalty_of(parse, newest):
-    penalties, trace = Penalties(SHOWN_PARSE, (), newest), oracle_trace(parse)
+def penalty_of(parse, *pins):
+    penalties, trace = Penalties(SHOWN_PARSE, (), pins), oracle_trace(parse)
     return sum(map(penalties, trace.states, trace.actions))
 
 
@@ -77,7 +77,6 @@ AT_OLD, AT_BREAD = Goal("dependency", 4, 3, "amod"), Goal("role", 2, 4, "ARG1")
     [
         (SHOWN_PARSE, AT_BREAD, 0),
         (replace(SHOWN_PARSE, labels=("obj", "root", "amod", "obj")), AT_OLD, CHECKED),
-        (replace(SHOWN_PARSE, labels=("obj", "root", "amod", "obj")), None, SHOWN),
         (replace(SHOWN_PARSE, heads=(2, 0, 2, 2)), AT_BREAD, CHECKED),
         (replace(SHOWN_PARSE, labels=("nsubj", "root", "amod", "obl")), AT_OLD, SHOWN),
         (with_roles((4, "ARG1")), AT_BREAD, SHOWN),
@@ -87,6 +86,12 @@ AT_OLD, AT_BREAD = Goal("dependency", 4, 3, "amod"), Goal("role", 2, 4, "ARG1")
 )
 def test_what_comes_before_the_newest_pin_is_harder_to_change(parse, newest, expected):
     assert penalty_of(parse, newest) == pytest.approx(expected)
+
+
+def test_nothing_counts_as_checked_while_the_person_skips_about():
+    parse = replace(SHOWN_PARSE, labels=("obj", "root", "amod", "obj"))
+    assert penalty_of(parse) == penalty_of(parse, AT_BREAD, AT_OLD) == SHOWN
+    assert penalty_of(parse, AT_BREAD, AT_OLD, Goal("dependency", 2, 4), AT_BREAD) == CHECKED
 
 
 def test_checked_roles_stay_even_if_no_derivation_has_them_all(assistant):
