@@ -36,7 +36,7 @@ PAGES = {
         "/Oracle",
         {"first figures": "[data-testid=stMetric]", "all": DONE},
     ),
-    "Errors": ("/Errors", {"first figures": ".story", "all": DONE}),
+    "Errors": ("/Errors", {"first figures": ".story"}),
     "Learn": ("/Learn?view=make&corpus={name}", {"sentences for a set": "text=/^Add all/"}),
 }
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from synsem.drawing.narration import describe
+from synsem.drawing.narration import describe_goals
 from synsem.transitions import Action, Cost, Costs, Scores, State, Transition
 from synsem.transitions.actions import LABELLED_TRANSITIONS
 
@@ -86,15 +86,8 @@ def _group(
 
 
 def _consequence(state: State, cost: Cost) -> str:
-    parts = []
-    for verb, goals in (("gives up", cost.lost), ("allows", cost.instead)):
-        named = [
-            f"the sense {goal.label}" if goal.kind == "sense" else describe(state, goal.arc)
-            for goal in goals[:MOST_NAMED]
-        ]
-        if named:
-            rest = f" and {len(goals) - MOST_NAMED:,} more" if goals[MOST_NAMED:] else ""
-            parts.append(f"{verb} {', '.join(named)}{rest}")
+    changes = (("gives up", cost.lost), ("allows", cost.instead))
+    parts = [f"{verb} {describe_goals(state, goals, MOST_NAMED)}" for verb, goals in changes if goals]
     return "; ".join(parts + ["not a gold role"] * bool(cost.extra))
 
 

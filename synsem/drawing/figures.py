@@ -1,19 +1,18 @@
 """Figures for slides and papers: a parse, or one step of a derivation. tikz.py draws the same ones."""
 
 import re
-from dataclasses import replace
 from html import escape
 from typing import NamedTuple
 
 from synsem.drawing.arcs import DrawnArc, arcs_of
-from synsem.drawing.frames import built_arcs
+from synsem.drawing.frames import built_arcs, sentence_at
 from synsem.drawing.palette import LIGHT
 from synsem.drawing.svg import diagram, svg_file
 from synsem.drawing.table import stack_names
 from synsem.drawing.text import isolated, printable, shortened, text_width
 from synsem.errors import InputError
-from synsem.sentence import BLANK, Predicate, Sentence
-from synsem.transitions import State, Trace, Transition
+from synsem.sentence import Sentence
+from synsem.transitions import State, Trace
 
 MOST_WORDS = 12  # of a stack, in a caption
 CAPTION_SIZE, CAPTION_HEIGHT, CAPTION_INDENT = 14, 20, 84
@@ -40,16 +39,9 @@ def step_figure(trace: Trace, step: int) -> Figure:
             continue
         time = ["faint"] if data["step"] > step else ["highlight"] if data["step"] == step else []
         arcs.append(arc._replace(classes=(*arc.classes, *time)))
-    senses = {
-        before.front: action.label
-        for before, action, _ in trace.steps[:step]
-        if action.transition == Transition.M_PRED
-    }
-    marked = trace.sentence.senses if trace.system.has_roles else {}
-    sentence = replace(trace.sentence, predicates=tuple(Predicate(w, senses.get(w, BLANK)) for w in marked))
     stacks = ((name, _stack(state, name)) for name in stack_names(trace.system))
     captions = ((f"step {step}", str(state.action or "start")), *stacks)
-    return Figure(sentence, arcs, None if state.is_final else state.front, captions)
+    return Figure(sentence_at(trace, step), arcs, None if state.is_final else state.front, captions)
 
 
 def parse_svg(sentence: Sentence) -> str:

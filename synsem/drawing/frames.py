@@ -5,7 +5,6 @@ their size grows with the number of steps, not with its square.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 from synsem.drawing.arcs import DrawnArc
@@ -13,7 +12,7 @@ from synsem.drawing.narration import narrate
 from synsem.drawing.svg import diagram
 from synsem.drawing.table import stack_names
 from synsem.drawing.text import is_right_to_left
-from synsem.sentence import BLANK, Predicate
+from synsem.sentence import BLANK, Predicate, Sentence
 from synsem.transitions import Fragment, State, Trace, Transition
 from synsem.transitions.lifting import is_lifted, plain
 
@@ -34,21 +33,14 @@ def frames(
         arc._replace(classes=(*arc.classes, *(arc_classes or {}).get(arc[:3], ())))
         for arc in built_arcs(trace)
     ]
-    chosen = {
-        step.state.front: (step.state.step + 1, step.action.label)
-        for step in trace.steps
-        if step.action.transition == Transition.M_PRED
-    }
-    marked = trace.sentence.senses if trace.system.has_roles else {}
-    predicates = tuple(Predicate(word, chosen[word][1] if word in chosen else BLANK) for word in marked)
     stacks = stack_names(trace.system)
     heap = _Heap()
     return {
-        "svg": diagram(replace(trace.sentence, predicates=predicates), [*arcs, *extra_arcs], root=True),
+        "svg": diagram(sentence_at(trace, len(trace.actions)), [*arcs, *extra_arcs], root=True),
         "words": ["root", *trace.sentence.forms],
         "rightToLeft": is_right_to_left(trace.sentence.forms),
         "stacks": stacks,
-        "senseSteps": {word: step for word, (step, _) in chosen.items()},
+        "senseSteps": {word: step for step, word, _ in _senses(trace)},
         "steps": [
             {
                 "action": str(state.action or ""),
@@ -61,6 +53,21 @@ def frames(
         "cells": heap.cells,
         "items": heap.items,
     }
+
+
+def sentence_at(trace: Trace, step: int) -> Sentence:
+    """The words, and the predicates with the senses that they have after `step` actions."""
+    senses = {word: sense for chosen_at, word, sense in _senses(trace) if chosen_at <= step}
+    marked = trace.sentence.senses if trace.system.has_roles else {}
+    return trace.sentence.with_predicates(tuple(Predicate(word, senses.get(word, BLANK)) for word in marked))
+
+
+def _senses(trace: Trace) -> list[tuple[int, int, str]]:
+    """The step, the word and the sense of each M-PRED."""
+    pairs = zip(trace.states, trace.actions)
+    return [
+        (s.step + 1, s.front, action.label) for s, action in pairs if action.transition == Transition.M_PRED
+    ]
 
 
 def built_arcs(trace: Trace) -> list[DrawnArc]:

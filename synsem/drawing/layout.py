@@ -10,7 +10,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from synsem.drawing.arcs import DrawnArc
-from synsem.drawing.text import text_width
+from synsem.drawing.text import is_right_to_left, text_width
+from synsem.sentence import ROOT
 
 LABEL_SIZE = 12
 PORT_GAP = 8
@@ -33,6 +34,14 @@ class Layout(NamedTuple):
 class _Port(NamedTuple):
     order: int  # among all the ports of its layer, left to right
     offset: float  # from the centre of its word
+
+
+def words_in_order(forms: Sequence[str], arcs: Sequence[DrawnArc], root: bool) -> dict[int, str]:
+    """From left to right on the page. The root follows the last word, if it is wanted or an arc needs it."""
+    words = dict(enumerate(forms, 1))
+    if root or any(arc.head == ROOT for arc in arcs):
+        words[ROOT] = "root"
+    return dict(reversed(words.items())) if is_right_to_left(forms) else words
 
 
 def label_width(label: str) -> float:

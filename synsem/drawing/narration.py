@@ -1,8 +1,10 @@
 """One plain sentence on what an action did."""
 
+from collections.abc import Sequence
+
 from synsem.drawing.text import isolated, shortened
 from synsem.sentence import BLANK, ROOT, Arc
-from synsem.transitions import State, Transition
+from synsem.transitions import Goal, State, Transition
 from synsem.transitions.lifting import is_lifted, plain
 
 _DID = {
@@ -50,6 +52,16 @@ def quoted(state: State, word: int) -> str:
     if word <= ROOT:
         return "root"
     return f"“{isolated(shortened(state.name(word)))}”"
+
+
+def describe_goals(state: State, goals: Sequence[Goal], most: int) -> str:
+    """The first few of the arcs and senses. A chain can give up thousands, so the others are only counted."""
+    names = [
+        f"the sense {goal.label}" if goal.kind == "sense" else describe(state, goal.arc)
+        for goal in goals[:most]
+    ]
+    names += [f"{len(goals) - most:,} more"] * (len(goals) > most)
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def describe(state: State, arc: Arc) -> str:

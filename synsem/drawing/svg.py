@@ -6,7 +6,7 @@ from html import escape
 
 from synsem.drawing import assets
 from synsem.drawing.arcs import DrawnArc, arcs_of
-from synsem.drawing.layout import LABEL_SIZE, Route, label_width, lay_out
+from synsem.drawing.layout import LABEL_SIZE, Route, label_width, lay_out, words_in_order
 from synsem.drawing.palette import LIGHT
 from synsem.drawing.text import is_right_to_left, printable, shortened, text_width
 from synsem.sentence import BLANK, ROOT, Sentence
@@ -34,12 +34,7 @@ def diagram(
     """
     arcs = arcs_of(sentence) if arcs is None else arcs
     senses = sentence.senses
-    forms = dict(enumerate(sentence.forms, 1))
-    if root or any(arc.head == ROOT for arc in arcs):
-        forms[ROOT] = "root"
-    right_to_left = is_right_to_left(sentence.forms)
-    if right_to_left:
-        forms = dict(reversed(forms.items()))
+    forms, right_to_left = words_in_order(sentence.forms, arcs, root), is_right_to_left(sentence.forms)
 
     captions: dict[str, Mapping[int, str]] = {}
     if tags:

@@ -5,10 +5,10 @@ from itertools import pairwise
 from synsem.drawing import latex
 from synsem.drawing.arcs import DrawnArc
 from synsem.drawing.figures import Figure
-from synsem.drawing.layout import LABEL_SIZE, Layout, Route, lay_out
+from synsem.drawing.layout import LABEL_SIZE, Layout, Route, lay_out, words_in_order
 from synsem.drawing.palette import LIGHT
 from synsem.drawing.svg import LEVEL_HEIGHT, WORD_SIZE
-from synsem.drawing.text import is_right_to_left, shortened, text_width
+from synsem.drawing.text import shortened, text_width
 from synsem.sentence import BLANK, ROOT
 
 POINTS = 0.62  # for each pixel of the layout, which makes its words 10-point type
@@ -22,11 +22,7 @@ STYLES = {
 def figure_tikz(figure: Figure) -> str:
     """A document of its own. Its body can be pasted into any other that loads tikz-dependency."""
     sentence, senses = figure.sentence, figure.sentence.senses
-    forms = dict(enumerate(sentence.forms, 1))
-    if figure.captions or any(arc.head == ROOT for arc in figure.arcs):
-        forms[ROOT] = "root"
-    if is_right_to_left(sentence.forms):
-        forms = dict(reversed(forms.items()))
+    forms = words_in_order(sentence.forms, figure.arcs, root=bool(figure.captions))
     widths = {
         word: max(text_width(form, WORD_SIZE * 1.1), text_width(senses.get(word, ""), LABEL_SIZE), 24)
         for word, form in forms.items()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from synsem.drawing.narration import describe, quoted
+from synsem.drawing.narration import describe, describe_goals, quoted
 from synsem.sentence import ROOT
 from synsem.transitions import Action, Cost, Costs, Goal, State, Transition
 from synsem.transitions.goals import slot_of
@@ -29,10 +29,11 @@ def verdict(state: State, action: Action, costs: Costs) -> Verdict:
         return Verdict(
             True, f"{action} builds {describe(state, arc)}." if arc else f"{action} loses nothing."
         )
-    losses = [f"loses {listed(state, cost.lost)}"] if cost.lost else []
+    losses = [f"loses {describe_goals(state, cost.lost, MOST_NAMED)}"] if cost.lost else []
     if cost.extra:
         losses.append(f"adds {describe(state, cost.extra)}, which is not in the target")
-    regained = f" Only {listed(state, cost.instead)} can be had instead." if cost.instead else ""
+    instead = describe_goals(state, cost.instead, MOST_NAMED)
+    regained = f" Only {instead} can be had instead." if instead else ""
     return Verdict(False, f"{action} {' and '.join(losses)}.{_cause(state, action, cost)}{regained}")
 
 
@@ -82,12 +83,6 @@ def reason(state: State, action: Action, costs: Costs) -> str:
         return f"Not every arc can be had, and giving up {top} loses no more than any other way."
     finished = f"{top} has no roles left to make" if stack == "M" else f"{top} has all its arcs"
     return f"{finished}, and {front} needs {below} beneath it." if below else f"{finished}."
-
-
-def listed(state: State, goals: Sequence[Goal]) -> str:
-    names = [describe(state, goal.arc) for goal in goals[:MOST_NAMED]]
-    names += [f"{len(goals) - MOST_NAMED} more"] * (len(goals) > MOST_NAMED)
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _where_to_look(state: State) -> str:

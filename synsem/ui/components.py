@@ -38,27 +38,10 @@ class Position(NamedTuple):
     item: int | None = None  # the number of the stack item that was clicked
 
 
-def show_diagram(
-    svg: str,
-    *,
-    key: str,
-    on_arc: Callable[[dict[str, str]], None] | None = None,
-    max_height: str = "70vh",
-    largest_scale: float = 1.15,
-) -> None:
-    """Show `drawing.diagram(...)`. `on_arc` gets the data attributes of a clicked arc."""
-
-    def clicked() -> None:
-        if on_arc and (arc := st.session_state[key].get("arc")):
-            on_arc(arc)
-
-    data = {
-        "svg": svg,
-        "arcsClick": on_arc is not None,
-        "maxHeight": max_height,
-        "largestScale": largest_scale,
-    }
-    mount("synsem_diagram", _DIAGRAM, data, key=key, on_arc_change=clicked)
+def show_diagram(svg: str, *, key: str, max_height: str = "70vh", largest_scale: float = 1.15) -> None:
+    """Show `drawing.diagram(...)`, scrolled to its highlighted word if it has one."""
+    data = {"svg": svg, "maxHeight": max_height, "largestScale": largest_scale}
+    mount("synsem_diagram", _DIAGRAM, data, key=key)
 
 
 def show_stepper(

@@ -36,8 +36,7 @@ def page(title: str) -> Iterator[DeltaGenerator]:
         tools = st.container(
             horizontal=True, horizontal_alignment="right", vertical_alignment="center", gap="xsmall"
         )
-    with st.container(key="unseen"):
-        remember_guest()
+    remember_guest()
     try:
         yield tools
     except InputError as error:

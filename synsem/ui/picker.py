@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from synsem.errors import InputError
 from synsem.ui import corpora, page, url
@@ -47,7 +49,7 @@ def select(
     label: str,
     choices: Sequence[Value] | Mapping[Value, str],
     value: Value,
-    choose: Callable[[Value], object],
+    choose: Callable[[Value], None],
     *,
     key: str,
     **options: Any,
@@ -57,7 +59,9 @@ def select(
     A mapping gives the text of each choice.
     """
     key, state = f"pick-{key}", st.session_state
-    texts = choices if isinstance(choices, Mapping) else {choice: str(choice) for choice in choices}
+    texts: Mapping[Any, str] = (
+        choices if isinstance(choices, Mapping) else {choice: str(choice) for choice in choices}
+    )
     # Streamlit knows a choice by its text, and sends a new value only when that is set.
     if state.get(f"{key}-text") != texts.get(value):
         state.pop(key, None)
@@ -65,7 +69,7 @@ def select(
     preset(key, value if value in texts else None)
     st.selectbox(
         label,
-        list(texts),
+        [*texts],
         key=key,
         on_change=lambda: None if state[key] is None else choose(state[key]),
         **{"label_visibility": "collapsed", "format_func": texts.__getitem__, **options},
@@ -76,7 +80,7 @@ def switch(
     label: str,
     choices: Mapping[Value, str],
     value: Value,
-    choose: Callable[[Value], object],
+    choose: Callable[[Value], None],
     *,
     key: str,
     **options: Any,
@@ -96,45 +100,80 @@ def switch(
     )
 
 
+def radio(
+    label: str,
+    choices: Mapping[Value, str],
+    value: Value,
+    choose: Callable[[Value], None],
+    *,
+    key: str,
+    **options: Any,
+) -> None:
+    """As `select`, for a menu. A shut menu's widgets hear of no new value, so this one is replaced."""
+    listed: list[Any] = list(choices)
+    key = f"{key}-{hash((value, *listed))}"
+    st.radio(
+        label,
+        listed,
+        index=listed.index(value) if value in choices else None,
+        format_func=lambda choice: escape(choices[choice]),
+        key=key,
+        on_change=lambda: choose(st.session_state[key]),
+        **options,
+    )
+
+
 def preset(key: str, value: object) -> None:
     """Give a widget its value. Setting the one it already has would wipe what is being typed into it."""
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
 
 
-def _files(parameter: str, current: str, choose: Callable[[str], None]) -> None:
+def upload_menu(
+    label: str, hint: str, keep: Callable[[list[UploadedFile]], object], *, key: str, **options: Any
+) -> DeltaGenerator:
+    """A menu that hands its files to `keep` and shuts, or else shows the InputError that `keep` raises."""
     state = st.session_state
-    # A new key empties the uploader once its files are kept.
-    key = f"upload-{parameter}-{state.get('uploads', 0)}"
-    panel, failure = f"icon-only-files-{parameter}", f"upload-error-{parameter}"
+    uploader = f"uploader-{key}-{state.get('uploads', 0)}"  # a new key empties it
 
-    def keep() -> None:
+    def uploaded() -> None:
         state.uploads = state.get("uploads", 0) + 1
         try:
-            # A stand-off file is read together with its treebank, so it goes last.
-            for file in sorted(state[key], key=lambda file: "-up-" in file.name):
-                choose(corpora.add(file.name, file.getvalue()))
-            page.close_menu(panel)
+            keep(state[uploader])
+            page.close_menu(f"icon-only-{key}")
+            state.pop(f"refusal-{key}", None)
         except InputError as error:
-            state[failure] = error
+            state[f"refusal-{key}"] = error
+
+    menu = page.menu(label, f"icon-only-{key}", icon=":material/upload_file:")
+    with menu:
+        st.file_uploader(
+            hint, accept_multiple_files=True, key=uploader, on_change=uploaded, width=380, **options
+        )
+        if error := state.get(f"refusal-{key}"):  # it stays, or a rerun could take it away unread
+            show_error(error)
+    return menu
+
+
+def _files(parameter: str, current: str, choose: Callable[[str], None]) -> None:
+    def keep(files: list[UploadedFile]) -> None:
+        # A stand-off file is read together with its treebank, so it goes last.
+        for file in sorted(files, key=lambda file: "-up-" in file.name):
+            choose(corpora.add(file.name, file.getvalue()))
 
     def remove() -> None:
         corpora.remove(current)
-        page.close_menu(panel)
         choose(corpora.names()[0])
 
-    with page.menu("Open a file", panel, icon=":material/upload_file:"):
-        st.file_uploader(
-            "CoNLL-U, CoNLL-2009 and their relatives, or plain text",
-            accept_multiple_files=True,
-            key=key,
-            on_change=keep,
-            width=380,
+    hint = "CoNLL-U, CoNLL-2009 and their relatives, or plain text"
+    menu = upload_menu("Open a file", hint, keep, key=f"files-{parameter}")
+    if corpora.is_upload(current):
+        menu.button(
+            f"Remove the upload {escape(current)}",
+            icon=":material/delete:",
+            on_click=remove,
+            key=f"remove-{parameter}",
         )
-        if error := state.pop(failure, None):
-            show_error(error)
-        if corpora.is_upload(current):
-            st.button(f"Remove the upload {escape(current)}", icon=":material/delete:", on_click=remove)
 
 
 def _broken(broken: list[tuple[int, InputError]], key: str) -> None:

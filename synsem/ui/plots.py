@@ -6,14 +6,22 @@ from typing import Any
 
 import streamlit as st
 
+from synsem.drawing.text import text_width
 from synsem.ui.page import colours
 
 Spec = dict[str, Any]
+
+TICK_SIZE = 12
 
 
 def plot_text(text: object) -> str:
     """Users' text for a tick or a tooltip: Plotly reads HTML tags, and %{...} in templates."""
     return escape(str(text), quote=False).replace("%", "&#37;")
+
+
+def margin_for(ticks: Iterable[str]) -> int:
+    """Room for the labels of horizontal bars. Plotly's own measure cuts into the longest."""
+    return round(max((text_width(tick, TICK_SIZE) for tick in ticks), default=0)) + 8
 
 
 def bar_colours(colour: str, are_strong: Iterable[bool]) -> list[str]:
@@ -57,7 +65,7 @@ def _styled(layout: Mapping[str, Any]) -> Spec:
         "zeroline": False,
         "automargin": True,
         "gridcolor": palette["line"],
-        "tickfont": {"color": palette["ink"], "size": 12},
+        "tickfont": {"color": palette["ink"], "size": TICK_SIZE},
     }
     style: Spec = {
         "margin": {"t": 8, "b": 0, "l": 0, "r": 8},

@@ -12,10 +12,9 @@ def is_on() -> bool:
 
 def start_button() -> None:
     st.button(
-        "Present",
+        "Present: large type, and nothing but the parse",
         icon=":material/co_present:",
         key="icon-only-present",
-        help="Present: large type, and nothing but the parse",
         on_click=lambda: url.update(present=1),
     )
 

@@ -38,17 +38,27 @@ def visitor() -> Visitor:
 def remember_guest() -> None:
     """Give a guest's browser the cookie that leads back to their folder after a reload."""
     if guest_id := visitor().guest_id:
-        script = f"<script>document.cookie = '{COOKIE}={guest_id}; path=/; SameSite=Strict'</script>"
-        st.html(script, unsafe_allow_javascript=True)
+        set_cookie(COOKIE, guest_id)
+
+
+def browser_id(cookie: str) -> str:
+    """The id that the browser's cookie holds, or a new one. It is safe as a folder's name."""
+    known = re.fullmatch("[0-9a-f]{32}", str(st.context.cookies.get(cookie)))
+    return known[0] if known else secrets.token_hex(16)
+
+
+def set_cookie(name: str, value: str, seconds: int | None = None) -> None:
+    """Without `seconds`, it lasts until the browser is closed."""
+    cookie = f"{name}={value}; path=/; SameSite=Strict" + f"; max-age={seconds}" * bool(seconds)
+    with st.container(key=f"unseen-{name}"):
+        st.html(f"<script>document.cookie = '{cookie}'</script>", unsafe_allow_javascript=True)
 
 
 def _identify() -> Visitor:
     launch = Launch.current()
     if _is_local() and not launch.guests_only:
         return Visitor(data_folder(), launch)
-    guest_id = st.context.cookies.get(COOKIE, "")
-    if not re.fullmatch("[0-9a-f]{32}", guest_id):
-        guest_id = secrets.token_hex(16)
+    guest_id = browser_id(COOKIE)
     # Naming files and a model for a server that is meant for others shares them. Nothing else does.
     is_shared = launch.guests_only or st.get_option("server.address") not in LOOPBACK
     shared = Launch(launch.files, launch.model, frames=launch.frames) if is_shared else Launch()

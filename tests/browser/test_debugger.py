@@ -122,7 +122,7 @@ def test_a_correction_continues_the_parse_survives_a_reload_and_downloads(page):
     expect(page).to_have_url(re.compile("fix=2"))
     page.reload()
     expect(page.locator(".narration .name")).to_have_text("S-LEFT(rc:new)")
-    [corrected] = formats.read_string(download(page, "This parse as CoNLL-2009"))
+    [corrected] = formats.read_string(download(page, "CoNLL-2009"))
     assert corrected.labels == ("rc:new", *FIGURE_1.labels[1:]) and corrected.roles == FIGURE_1.roles
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Undo").click()
@@ -212,7 +212,7 @@ def test_a_chain_of_2000_words(page):
     page.get_by_role("slider", name="Step").fill("1500")
     expect(page.locator(".choice.taken")).to_contain_text("S-RIGHT")
     expect(page.locator(".word[data-word='1501']")).to_be_in_viewport()
-    assert len(formats.read_string(download(page, "This parse as CoNLL-U"))[0]) == 2000
+    assert len(formats.read_string(download(page, "CoNLL-U"))[0]) == 2000
 
 
 @pytest.mark.parametrize("query", ["corpus=../../pyproject.toml", "model=/tmp&follow=model", "fix=1:S-SHIFT"])

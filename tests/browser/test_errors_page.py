@@ -67,7 +67,7 @@ def test_from_a_confusion_cell_to_the_step_that_caused_the_error(page):
 def test_every_view_opens_its_sentences_and_comes_back_from_its_address(page):
     page.goto("/Errors?layer=roles")
     for view, bar, found in (
-        ("Breakdown", (1, 0), "1 error wrongly predicted: label ARG1"),
+        ("Breakdown", (1, 0), "1 error among the predicted arcs with label ARG1"),
         ("First errors", (0, 0), "2 errors made even when"),
         ("Calibration", (0, -1), "at 90% to 100%"),
     ):

@@ -118,7 +118,6 @@ def test_a_set_goes_from_teacher_to_student_and_back(page, new_page):
     expect(student.locator(".note.wrong, .arc.target, .arc.missing")).to_have_count(0)
     student.get_by_role("button", name="Hand in").click()
     student.get_by_label("Your name").fill("=Ada")
-    student.keyboard.press("Enter")
     answers = download(student, "Download my answers")
 
     page.get_by_text("Mark", exact=True).click()

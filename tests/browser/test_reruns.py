@@ -60,3 +60,17 @@ def test_the_model_arrives_while_a_label_is_being_typed(page, unloaded_model):
     expect(page.locator(".differ")).to_be_enabled()
     page.keyboard.type("-typed\n")
     expect(page).to_have_url(re.compile("fix=2%3AS-LEFT%28half-typed"))
+
+
+def test_a_shut_menu_does_not_bring_back_an_old_setting(page):
+    page.goto("/?corpus=examples&sentence=4")
+    for opens in (True, False):
+        page.get_by_role("button", name="Settings").click()
+        expect(page.get_by_role("radio", name="The paper's")).to_have_count(opens)
+    page.get_by_role("button", name="Allow M-FETCH").click()
+    expect(page.locator(".derivation")).to_contain_text("M-FETCH(3)")
+    page.get_by_role("button", name="Composition").click()  # any rerun
+    expect(page.locator(".stGraphVizChart svg")).to_be_visible()
+    page.get_by_role("button", name="Settings").click()
+    expect(page.get_by_role("radio", name="The complete set")).to_be_checked()
+    expect(page).to_have_url(re.compile("transitions=complete"))

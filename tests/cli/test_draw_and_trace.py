@@ -33,6 +33,16 @@ def test_a_cycle_can_be_drawn_but_not_derived(synsem):
     assert refusal.code == 2 and refusal.err.startswith("<stdin>:1:") and "1, 2 form a cycle" in refusal.err
 
 
+def test_only_the_sentence_asked_for_has_to_be_readable(synsem):
+    text = CYCLE.replace(b"\t2\tx", b"\t9\tx") + b"\n" + CYCLE
+    assert synsem("draw", "-", "--sentence", 2, stdin=text).out.count('class="arc syntax"') == 2
+    assert synsem("draw", "-", stdin=text).err.startswith("<stdin>:1: head '9' is out of range")
+    assert (
+        synsem("draw", "-", "--sentence", 3, stdin=text).err
+        == "<stdin>: there is no sentence 3: the last is 2\n"
+    )
+
+
 def test_the_oracle_needs_a_gold_parse(synsem):
     refusal = synsem("trace", "-", "--oracle", "--from", "text", stdin=b"She sold it.")
     assert refusal.code == 2 and not refusal.out

@@ -17,9 +17,8 @@ function mountDiagram(parent, options = {}) {
     if (!svg || !box.offsetWidth) return;
     const { width, height } = svg.viewBox.baseVal;
     const across = (box.offsetWidth - 4) / width;
-    const down = options.fillHeight
-      ? (box.offsetHeight - (across < SMALLEST_SCALE ? 14 : 4)) / height
-      : Infinity;
+    const room = options.fillHeight ? box.offsetHeight : parseFloat(getComputedStyle(box).maxHeight) || Infinity;
+    const down = (room - (across < SMALLEST_SCALE ? 14 : 4)) / height;
     // A sentence that has to scroll sideways anyway may as well be drawn at full size.
     const wanted = Math.min(across < SMALLEST_SCALE ? 1 : across, down, options.largestScale ?? 1.15);
     const scale = Math.max(wanted, SMALLEST_SCALE);

@@ -8,7 +8,6 @@ const steppers = [];
 
 /**
  * options, all optional:
- *   future: "faint" | "hidden"     how arcs that are still to come look
  *   height: a CSS length           of everything above the tabs
  *   tabs: names                    "Derivation" is drawn here; the page draws any other under the stepper
  *   withoutChoices: text           for a step whose choices are not in the frames
@@ -18,10 +17,7 @@ const steppers = [];
  */
 function mountStepper(parent, options = {}) {
   const tabs = options.tabs ?? [];
-  const element = h(`.synsem.stepper.${options.compact ? "compact" : ""}`, {
-    tabindex: -1,
-    "data-future": options.future ?? "faint",
-  });
+  const element = h(`.synsem.stepper.${options.compact ? "compact" : ""}`, { tabindex: -1 });
   const stage = h(".stage", { style: options.height && `height:${options.height}` });
   const notes = h(".notes");
   const picture = h(".picture", {}, notes);

@@ -1,81 +1,97 @@
 """The tabs under the stepper that the server draws: the Plotly timeline and the Graphviz composition tree."""
 
 from collections.abc import Callable
-from html import escape as escape_html
+from typing import NamedTuple
 
 import streamlit as st
 
 from synsem.drawing.dot import composition_dot, newest_item
-from synsem.transitions import State
+from synsem.transitions import State, Trace
 from synsem.ui.debugger.derivation import Derivation
 from synsem.ui.page import colours
+from synsem.ui.plots import plot_text, show_chart
 from synsem.ui.text import escape
+
+ABOVE_CERTAINTY = 1.12  # where an action without a probability is plotted
+
+
+class Series(NamedTuple):
+    name: str
+    colour: str
+    symbol: str
+    values: dict[int, float]  # by step
 
 
 def show_timeline(derivation: Derivation, step: int, go: Callable[[int], None]) -> None:
     """The probability of each action taken or, with no model, the depth of the stacks."""
-    import plotly.graph_objects as plotly
-
     trace, palette = derivation.trace, colours()
-    figure = plotly.Figure()
-
-    def add(name: str, values: dict[int, float], colour: str, symbol: str, mode: str = "markers") -> None:
-        figure.add_scatter(
-            name=name,
-            x=list(values),
-            y=list(values.values()),
-            text=[escape_html(str(trace.actions[at]), quote=False) for at in values],
-            mode=mode,
-            marker={"color": palette[colour], "symbol": symbol, "size": 9 if len(trace.actions) < 300 else 5},
-            unselected={"marker": {"opacity": 1}},
-            line={"color": palette[colour], "width": 1, "shape": "hv"},
-            hovertemplate="step %{x}: %{text}"
-            + ("" if colour == "muted" else "<br>%{y}")
-            + "<extra></extra>",
-        )
-
     if trace.scores:
-        known = {at: value for at, value in enumerate(derivation.probabilities) if value is not None}
-        differing = set(derivation.disagreements)
-        for name, is_semantic, colour, symbol in (
-            ("syntactic action", False, "syntax", "circle"),
-            ("semantic action", True, "role", "square"),
-        ):
-            steps = (
-                at
-                for at in known
-                if at not in differing and trace.actions[at].transition.is_semantic == is_semantic
-            )
-            add(name, {at: known[at] for at in steps}, colour, symbol)
-        add("model and oracle differ", {at: known[at] for at in differing if at in known}, "wrong", "x")
-        unknown = {at: 1.12 for at in range(len(trace.actions)) if at not in known}
-        add("unknown to the model: no probability", unknown, "muted", "diamond-open")
-        figure.update_yaxes(title="probability of the action", range=[-0.06, 1.2], hoverformat=".1%")
-        figure.update_yaxes(tickvals=[0, 0.5, 1], ticktext=["0%", "50%", "100%"])
+        series = _confidence(derivation)
+        ticks = {"tickvals": [0, 0.5, 1], "ticktext": ["0%", "50%", "100%"], "hoverformat": ".1%"}
+        upwards = {"title": {"text": "probability of the action"}, "range": [-0.06, 1.2], **ticks}
     else:
         st.caption("With no scores there is no confidence to plot, so this is how deep the stacks are.")
-        for name, present, colour, symbol in (
-            ("S", trace.system.has_syntax, "syntax", "circle"),
-            ("M", trace.system.has_roles, "role", "square-open"),
-        ):
-            tops = (getattr(state.configuration, name.lower()) for state in trace.states[:-1] if present)
-            depths = {at: float(trace.states[0].heap.cells[top].depth) for at, top in enumerate(tops)}
-            add(name, depths, colour, symbol, "lines+markers")
-        figure.update_yaxes(title="items on the stack")
-    figure.add_vline(step, line={"color": palette["notice"], "width": 2}, layer="below")
-    figure.update_xaxes(title="step (click a point to go there)", zeroline=False)
-    figure.update_yaxes(fixedrange=True, zeroline=False)
-    figure.update_layout(margin={"t": 30, "b": 0, "l": 0, "r": 0}, legend={"orientation": "h", "y": 1.12})
-    figure.update_layout(dragmode="zoom", hovermode="closest")
+        series, upwards = _depths(trace), {"title": {"text": "items on the stack"}}
+    traces = [
+        {
+            "type": "scatter",
+            "name": name,
+            "x": list(values),
+            "y": list(values.values()),
+            "text": [plot_text(trace.actions[at]) for at in values],
+            "mode": "markers" if trace.scores else "lines+markers",
+            "marker": {
+                "color": palette[colour],
+                "symbol": symbol,
+                "size": 9 if len(trace.actions) < 300 else 5,
+            },
+            "line": {"color": palette[colour], "width": 1, "shape": "hv"},
+            "hovertemplate": "step %{x}: %{text}" + "<br>%{y}" * (colour != "muted") + "<extra></extra>",
+        }
+        for name, colour, symbol, values in series
+    ]
+    now = {"type": "line", "x0": step, "x1": step, "y0": 0, "y1": 1, "yref": "paper", "layer": "below"}
+    sideways = {"text": "step (click a point to go there, drag to zoom in, double-click to zoom out)"}
+    layout = {
+        "xaxis": {"title": sideways, "fixedrange": False, "showgrid": False},
+        "yaxis": upwards,
+        "shapes": [now | {"line": {"color": palette["notice"], "width": 2}}],
+        "margin": {"t": 30},
+        "dragmode": "zoom",
+        "showlegend": True,
+    }
+    show_chart(traces, layout, key="timeline", height=300, on_point=lambda point: go(int(point["x"])))
 
-    def clicked() -> None:
-        for point in st.session_state.timeline.selection.points[:1]:
-            go(int(point["x"]))
 
-    config = {"displayModeBar": False}
-    st.plotly_chart(
-        figure, height=300, key="timeline", on_select=clicked, selection_mode="points", config=config
-    )
+def _confidence(derivation: Derivation) -> list[Series]:
+    series = [
+        Series("syntactic action", "syntax", "circle", {}),
+        Series("semantic action", "role", "square", {}),
+        Series("model and oracle differ", "wrong", "x", {}),
+        Series("unknown to the model: no probability", "muted", "diamond-open", {}),
+    ]
+    syntactic, semantic, differing, unknown = (each.values for each in series)
+    disagreements = set(derivation.disagreements)
+    for at, (action, probability) in enumerate(zip(derivation.trace.actions, derivation.probabilities)):
+        if probability is None:
+            unknown[at] = ABOVE_CERTAINTY
+        elif at in disagreements:
+            differing[at] = probability
+        else:
+            (semantic if action.transition.is_semantic else syntactic)[at] = probability
+    return series
+
+
+def _depths(trace: Trace) -> list[Series]:
+    def depths(stack: str) -> dict[int, float]:
+        cells = trace.states[0].heap.cells
+        return {state.step: cells[getattr(state.configuration, stack)].depth for state in trace.states[:-1]}
+
+    system = trace.system
+    return [
+        *[Series("S", "syntax", "circle", depths("s"))] * system.has_syntax,
+        *[Series("M", "role", "square-open", depths("m"))] * system.has_roles,
+    ]
 
 
 def show_composition(state: State, picked: int | None) -> None:
@@ -91,4 +107,4 @@ def show_composition(state: State, picked: int | None) -> None:
             "(solid) and a dependent (dashed) under a label. Click any stack item to see its own."
         )
     with st.container(horizontal_alignment="center", key="composition"):
-        st.graphviz_chart(composition_dot(state, item, colours()))
+        st.graphviz_chart(composition_dot(state, item, colours()), width="content")

@@ -34,11 +34,11 @@ def show_downloads(derivation: Derivation, step: int) -> None:
     stem = f"{corpus.name}-{request.number}".replace(" ", "-")
     own = formats.own_format(request.sentence)
     with st.popover("Download", icon=":material/download:", key=MENU), st.container(gap="xsmall", width=520):
-        with page.row():
+        with _row("This parse"):
             for format, name in FORMATS.items():
                 dropped = formats.describe_losses(Counter(formats.losses(parse, format)))
                 text = partial(formats.to_text, parse, format)
-                _button(f"This parse as {name}", text, f"{stem}.{format}", escape(dropped) or None)
+                _button(name, text, f"{stem}.{format}", escape(dropped) or None)
             if parse.has_syntax and parse.predicates is not None:
                 text = partial(formats.to_text, formats.without_roles(parse), "conllu")
                 _button("Without roles", text, f"{stem}-syntax.conllu", "Plain CoNLL-U, as UD's tools expect")
@@ -56,7 +56,9 @@ def show_downloads(derivation: Derivation, step: int) -> None:
         with _row("The derivation"):
             for format, name in DERIVATION_EXPORTS.items():
                 _button(name, partial(_exported, trace, format), f"{stem}-derivation{EXPORTS[format].suffix}")
-        label = f"The whole corpus, with {counted(len(corrected), 'corrected sentence')}"
+        label = "The whole corpus" + f", with {counted(len(corrected), 'corrected sentence')}" * bool(
+            corrected
+        )
         _button(label, lambda: _whole(corpus, corrected, own), f"{corpus.name}.{own}")
 
 

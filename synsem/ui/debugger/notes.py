@@ -5,17 +5,18 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from synsem.drawing import arcs_of
-from synsem.drawing.narration import describe
-from synsem.sentence import Arc
-from synsem.transitions import why_no_oracle
+from synsem.drawing.narration import describe_goals
+from synsem.transitions import Goal, why_no_oracle
 from synsem.ui.components import Note
 from synsem.ui.corpora import FIGURE_1, Corpus
 from synsem.ui.debugger.derivation import Derivation, foreign_labels, has_layers_of
+from synsem.ui.errors.wording import right_action_text
 from synsem.ui.text import counted
 
 if TYPE_CHECKING:
     from synsem.parser import Parser
 
+MOST_NAMED = 3
 TO_MODEL = {"follow-model": "Show the model's parse, with scores"}
 
 
@@ -32,6 +33,22 @@ def notes_on(derivation: Derivation, *, is_loading: bool) -> list[Note]:
     if request.follow == "model":
         return [*notes, *_on_model(derivation)]
     return [*notes, *_on_oracle(derivation), *_on_scores(derivation)]
+
+
+def explanation(derivation: Derivation, step: int) -> list[Note]:
+    """What is wrong with the action after `step` others, for someone who has come from the Errors page."""
+    from synsem.analysis.errors.referee import Referee  # its package imports pandas
+
+    trace, gold = derivation.trace, derivation.gold
+    if not gold or not trace.scores or step >= len(trace.actions) or derivation.request.corrections:
+        return []
+    referee, state, action = Referee(gold), trace.states[step], trace.actions[step]
+    if not referee.judges(state) or not (cost := referee.cost(state, action)).count:
+        return []
+    lost = describe_goals(state, cost.lost, MOST_NAMED)
+    effect = f"gives up {lost}" if lost else "adds a role that is not gold"
+    mistake = referee.mistake(state, cost, trace.scores[step])
+    return [Note(f"At step {step}, {action} {effect}. {right_action_text(*mistake[2:])}", "wrong")]
 
 
 def _on_model(derivation: Derivation) -> Iterator[Note]:
@@ -54,12 +71,10 @@ def _on_oracle(derivation: Derivation) -> Iterator[Note]:
     layers = {"syntax": trace.system.has_syntax, "role": trace.system.has_roles}
     lost = [arc for arc in arcs_of(gold) if layers[arc.layer] and arc[:4] not in built]
     if lost:
-        listed = ", ".join(describe(trace.states[0], Arc(*arc[1:4])) for arc in lost[:3])
-        more = f" and {len(lost) - 3:,} more" if lost[3:] else ""
+        goals = [Goal("role" if arc.layer == "role" else "dependency", *arc[1:4]) for arc in lost]
+        listed = describe_goals(trace.states[0], goals, MOST_NAMED)
         could_fetch = trace.system.transitions == "paper" and any(arc.layer == "role" for arc in lost)
-        yield Note(
-            f"Not derived: {listed}{more}.", "notice", {"complete": "Allow M-FETCH"} if could_fetch else {}
-        )
+        yield Note(f"Not derived: {listed}.", "notice", {"complete": "Allow M-FETCH"} if could_fetch else {})
 
 
 def _on_scores(derivation: Derivation) -> Iterator[Note]:

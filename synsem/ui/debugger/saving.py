@@ -5,9 +5,9 @@ import streamlit as st
 from synsem.annotation.saving import corrected_draft, find_or_import, save_draft
 from synsem.errors import InputError
 from synsem.ui import page
-from synsem.ui.annotate.place import workspace
 from synsem.ui.debugger.derivation import Derivation
 from synsem.ui.text import escape, show_error
+from synsem.ui.workspace import workspace
 
 
 def show_save(derivation: Derivation) -> None:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import streamlit as st
 
-from synsem.drawing.text import shortened
+from synsem.drawing.text import isolated, shortened
 from synsem.formats import Broken
 from synsem.ui import page, picker, url
 from synsem.ui.catalogue import catalogue
@@ -46,10 +46,9 @@ def pick_sentence(corpus: Corpus) -> int:
 def _search(corpus: Corpus, number: int, choose: Callable[[int], None]) -> None:
     total, texts = len(corpus.items), catalogue(corpus).searchable
 
-    def close_and_choose() -> None:
-        if chosen := st.session_state["sentence-found"]:
-            page.close_menu(SEARCH)
-            choose(chosen)
+    def close_and_choose(chosen: int) -> None:
+        page.close_menu(SEARCH)
+        choose(chosen)
 
     with st.container(key=SEARCH, width="stretch"):
         menu = page.menu(escape(_title(corpus, number)), SEARCH, width="stretch", wrap=False)
@@ -65,16 +64,9 @@ def _search(corpus: Corpus, number: int, choose: Callable[[int], None]) -> None:
     if wanted := wanted.strip().casefold():
         named = [int(wanted)] if wanted.isdecimal() and len(wanted) < 10 and 0 < int(wanted) <= total else []
         numbers = named + [at for at, text in enumerate(texts, 1) if wanted in text and at not in named]
-    listed = list(numbers[:MOST_FOUND])
-    picker.preset("sentence-found", number if number in listed else None)
-    menu.container(height=320, width=560, border=False).radio(
-        "Sentence",
-        listed,
-        format_func=lambda at: escape(_title(corpus, at)),
-        key="sentence-found",
-        on_change=close_and_choose,
-        label_visibility="collapsed",
-    )
+    titles = {at: _title(corpus, at) for at in numbers[:MOST_FOUND]}
+    with menu.container(height=320, width=560, border=False, key="sentences-found"):
+        picker.radio("Sentence", titles, number, close_and_choose, key="found", label_visibility="collapsed")
     if wanted:
         so_far = f" in the {len(texts):,} checked so far" * (len(texts) < total)
         first = f"; these are the first {MOST_FOUND}" * (len(numbers) > MOST_FOUND)
@@ -87,5 +79,5 @@ def _title(corpus: Corpus, number: int) -> str:
     return (
         f"{number}. ⚠ {item.error.cause}"
         if isinstance(item, Broken)
-        else f"{number}. {shortened(item.text, 200)}"
+        else f"{number}. {isolated(shortened(item.text, 200))}"
     )

@@ -15,19 +15,14 @@ from synsem.ui import components, corpora, models, page, picker, presentation, u
 from synsem.ui.components import Note
 from synsem.ui.debugger import charts, downloads, place
 from synsem.ui.debugger.derivation import Derivation, Follow, Request, derivation
-from synsem.ui.debugger.notes import notes_on
+from synsem.ui.debugger.notes import explanation, notes_on
 from synsem.ui.debugger.saving import show_save
 from synsem.ui.debugger.sentences import pick_sentence
-from synsem.ui.errors.wording import explain_step
 from synsem.ui.text import message, show_error
 
 TABS = (components.TABLE_TAB, "Confidence", "Composition")
 LONGEST_IN_URL = 1500  # characters of typed text; more becomes a corpus of the visitor's
-GIVEN = {
-    None: "All the file has",
-    "tags": "Words and tags",
-    "words": "Words only",
-}
+GIVEN = {"": "All the file has", "tags": "Words and tags", "words": "Words only"}
 
 
 def show_debugger(tools: DeltaGenerator) -> None:
@@ -66,9 +61,8 @@ def show_debugger(tools: DeltaGenerator) -> None:
         notes.append(
             Note(f"The corrections do not fit this parse: {error.cause}", "wrong", {"clear": "Clear"})
         )
-    if shown.gold and "explain" in st.query_params and not shown.request.corrections:
-        explanation = explain_step(shown.trace, shown.gold, url.number("explain", 0))
-        notes += [Note(explanation, "wrong")] if explanation else []
+    if "explain" in st.query_params:
+        notes += explanation(shown, url.number("explain", 0))
     with tools:
         downloads.show_downloads(shown, components.position("stepper", *place.start()).step)
         show_save(shown)
@@ -179,33 +173,27 @@ def _follow_control(sentence: Sentence) -> Follow:
 
 
 def _settings(follow: Follow) -> tuple[str, Any, Any]:
-    state = st.session_state
-    state.transitions = place.option("transitions", ("complete",)) or "paper"
-    state.given = GIVEN[place.option("given", ("tags", "words"))]
-    given = {label: value for value, label in GIVEN.items()}
+    model = st.query_params.get("model") or models.names()[0]
+    transitions = place.option("transitions", ("complete",)) or "paper"
+    given = place.option("given", ("tags", "words"))
     with st.popover("Settings", icon=":material/tune:", key="icon-only-settings"):
-        model = st.query_params.get("model") or models.names()[0]
-        picker.select(
-            "Model",
-            models.names(),
-            model,
-            lambda it: place.move(model=it),
-            key="model",
-            label_visibility="visible",
-        )
-        st.radio(
+        names = {name: name for name in models.names()}
+        picker.radio("Model", names, model, lambda it: place.move(model=it), key="model")
+        picker.radio(
             "The model reads",
-            given,
+            GIVEN,
+            given or "",
+            lambda it: place.move(given=it or None),
             key="given",
             disabled=follow == "oracle",
-            on_change=lambda: place.move(given=given[state.given]),
         )
-        st.radio(
+        picker.radio(
             "The oracle's transitions",
-            ("paper", "complete"),
-            captions=("The eleven of Table 1", "M-FETCH too: every role graph is derivable"),
+            {"paper": "The paper's", "complete": "The complete set"},
+            transitions,
+            lambda it: place.move(transitions=it),
             key="transitions",
+            captions=("The eleven of Table 1", "M-FETCH too: every role graph is derivable"),
             disabled=follow == "model",
-            on_change=lambda: place.move(transitions=state.transitions),
         )
-    return model, state.transitions, given[state.given]
+    return model, transitions, given

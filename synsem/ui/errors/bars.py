@@ -8,7 +8,7 @@ import streamlit as st
 from synsem.drawing.text import shortened
 from synsem.ui.errors import place
 from synsem.ui.page import colours
-from synsem.ui.plots import bar_colours, plot_text, show_chart
+from synsem.ui.plots import bar_colours, margin_for, plot_text, show_chart
 
 HEIGHT = 268  # of every view's chart
 MOST_GROUPS = 80
@@ -43,12 +43,13 @@ def show_bars(groups: Sequence[str], series: Sequence[Series], height: int = HEI
         }
         for each in series
     ]
-    ticks = [plot_text(shortened(group, 22)) for group in groups]
+    names = [shortened(group, 22) for group in groups]
+    ticks = list(map(plot_text, names))
     layout = {
         "xaxis": {"visible": False, "range": [0, 1.4 * (longest or 1)]},
         "yaxis": {"tickvals": rows, "ticktext": ticks, "range": [len(rows) - 0.5, -0.5], "showgrid": False},
         "legend": {"x": 0, "xanchor": "left", "itemclick": False, "itemdoubleclick": False},
-        "margin": {"t": 26},
+        "margin": {"t": 26, "l": margin_for(names)},
         "bargap": 0.2,
         "showlegend": True,
     }

@@ -7,11 +7,12 @@ import pandas as pd
 import streamlit as st
 
 from synsem.analysis.errors import Analysis
+from synsem.drawing.text import isolated, shortened
 from synsem.sentence import Sentence
 from synsem.ui import page, url
 from synsem.ui.errors import place
 from synsem.ui.errors.runs import Run
-from synsem.ui.errors.wording import Row, action_text, error_text, name, percentage
+from synsem.ui.errors.wording import Row, action_text, error_text, percentage
 from synsem.ui.tables import csv_button
 from synsem.ui.text import counted, escape
 
@@ -101,14 +102,15 @@ def _pager(number: int, total: int) -> None:
 def _line(sentence: Sentence, row: Row) -> str:
     word = word_of(row) or len(sentence)
     near = range(max(word - CONTEXT, 1), min(word + CONTEXT, len(sentence)) + 1)
-    words = (f"**{escape(name(sentence, at))}**" if at == word else escape(name(sentence, at)) for at in near)
+    forms = {at: escape(shortened(sentence.forms[at - 1])) for at in near}
+    words = " ".join(f"**{form}**" if at == word else form for at, form in forms.items())
     if is_error(row):
-        what = f"**{row.wrong_in.upper()}**" if hasattr(row, "wrong_in") else ""
+        what = f"**Only {row.wrong_in.upper()}:**" if hasattr(row, "wrong_in") else ""
         what += f" {escape(error_text(sentence, row))}"
     else:
         what = escape(f"{action_text(row.action, row.label)} {percentage(row.probability)}")
         what += f" · cost {row.cost:.0f}" if row.cost > 0 else ""
-    return f"`{row.sentence}` {what} &ensp; *{' '.join(words)}*"
+    return f"`{row.sentence}` {what} &ensp; {isolated(f' *{words}* ')}".rstrip()
 
 
 def _with_text(analysis: Analysis, rows: pd.DataFrame) -> pd.DataFrame:

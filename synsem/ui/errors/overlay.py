@@ -93,7 +93,7 @@ def _overlay(run: Run, chosen: Row, followers: set[int], key: str) -> None:
     arcs += [arc for arc in arcs_of(run.analysis.predicted[number]) if arc.layer not in judged]
     word = word_of(chosen)
     svg = diagram(run.analysis.predicted[number], arcs, word_classes={word: ["highlight"]}, root=not word)
-    show_diagram(svg, key=key, largest_scale=1.0)
+    show_diagram(svg, key=key, max_height="max(220px, 100vh - 496px)", largest_scale=1.0)
 
 
 def _drawn(run: Run, row: Row, follows: bool) -> Iterator[DrawnArc]:

@@ -47,7 +47,7 @@ def text(parameter: str, label: str, example: str) -> str | None:
     st.text_input(
         label,
         key=key,
-        placeholder=example,
+        placeholder=f"e.g. {example}",
         on_change=lambda: go(**{parameter: st.session_state[key] or None}),
     )
     return value.strip() or None

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from urllib.parse import urlencode
 from weakref import WeakKeyDictionary, ref
 
 import streamlit as st
 
-from synsem.analysis.errors.analysis import Analysis, join, model_parts, output_parts
+from synsem.analysis.errors.analysis import Analysis, analyse, join, model_parts, output_parts
 from synsem.ui import corpora, models, picker, url
+from synsem.ui.catalogue import MOST_AT_ONCE
 from synsem.ui.corpora import Corpus
 from synsem.ui.errors import place
 from synsem.ui.jobs import Job
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 SAMPLE, SAMPLE_OUTPUT = "english-revised", "english"
+FIRST_SENTENCES = 100
 READS = {"reading all the file has": None, "reading words and tags": "tags", "reading words only": "words"}
 
 _remembered: WeakKeyDictionary[Analysis, dict[tuple, Any]] = WeakKeyDictionary()
@@ -118,6 +121,10 @@ def _job(corpus: Corpus, system: "Corpus | Parser", given: Any) -> Job[Analysis]
 
     def work(job: Job[Analysis]) -> Analysis:
         done: list[Analysis] = []
+        if len(corpus.items) > MOST_AT_ONCE and not isinstance(
+            system, Corpus
+        ):  # reading it all takes seconds
+            job.result = analyse(dict(islice(corpus.readable(), FIRST_SENTENCES)), system, given)
 
         def so_far() -> Analysis:
             done[:] = [join(done)]

@@ -1,7 +1,5 @@
 """The page's layout: sources and scores, a view with its hits beside it, and the chosen hit below."""
 
-from pathlib import Path
-
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -17,11 +15,10 @@ from synsem.ui.tables import csv_button
 from synsem.ui.text import counted, escape
 
 SAMPLE_REMARK = ", model-labelled: no measure of accuracy"
-STYLE = (Path(__file__).parents[1] / "web" / "errors.css").read_text(encoding="utf-8")
 
 
 def show_errors(tools: DeltaGenerator) -> None:
-    st.html(f"<style>{STYLE}</style>")
+    st.html(page.WEB / "errors.css")
     with page.row("sources"):
         st.markdown("Gold", width="content")
         corpus = runs.pick_gold()
@@ -36,7 +33,7 @@ def show_errors(tools: DeltaGenerator) -> None:
     if run is None:
         return
     with tools:
-        _scores(run.analysis)
+        _scores(run.analysis, run.is_complete)
     with st.container(key="remarks"):
         for remark in runs.remembered(_remarks, run.analysis):
             st.warning(escape(remark))
@@ -58,7 +55,7 @@ def show_errors(tools: DeltaGenerator) -> None:
             show_hit(run, hits, chosen)
 
 
-def _scores(analysis: Analysis) -> None:
+def _scores(analysis: Analysis, is_complete: bool) -> None:
     scores = analysis.scores
     headline = [
         f"<span>{name} <b>{getattr(scores, attribute):.2f}</b></span>"
@@ -66,7 +63,8 @@ def _scores(analysis: Analysis) -> None:
     ]
     if not headline:
         return
-    st.html(f'<p class="scores">{"".join(headline)}</p>', width="content")
+    so_far = "" if is_complete else "<em>So far:</em>"
+    st.html(f'<p class="scores">{so_far}{"".join(headline)}</p>', width="content")
     entries = (scores.as_dict() | scores.tagging_dict()).items()
     rows = pd.DataFrame(
         [(name.replace("_", " "), it["percent"], it.get("correct"), it.get("total")) for name, it in entries],
@@ -74,7 +72,13 @@ def _scores(analysis: Analysis) -> None:
     ).astype({"correct": "Int64", "total": "Int64"})
     with st.popover("All scores", icon=":material/table:", key="icon-only-scores"):
         st.caption(f"The CoNLL-2009 scorer's figures for {counted(scores.counts.sentences, 'sentence')}.")
-        st.dataframe(rows, hide_index=True, width=480, height=400, placeholder="")
+        number = st.column_config.NumberColumn
+        styles = {
+            "percent": number(format="%.2f"),
+            "correct": number(format="%,d"),
+            "total": number(format="%,d"),
+        }
+        st.dataframe(rows, hide_index=True, width=480, height=352, placeholder="", column_config=styles)
         csv_button(rows, "scores")
 
 

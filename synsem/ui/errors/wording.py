@@ -2,14 +2,11 @@
 
 from typing import Any
 
-from synsem.drawing.narration import describe
 from synsem.drawing.text import isolated, shortened
 from synsem.sentence import ROOT, Sentence
-from synsem.transitions import Action, Trace
+from synsem.transitions import Action
 
 Row = Any  # of one of an analysis's tables, from `itertuples`
-
-MOST_NAMED = 3
 
 
 def name(sentence: Sentence, word: int) -> str:
@@ -48,21 +45,3 @@ def right_action_text(action: Action | str, rank: int | None, probability: float
     if rank is None or probability is None:
         return f"The right action, {action}, is one that the model does not know."
     return f"The right action, {action}, was ranked {rank} ({percentage(probability)})."
-
-
-def explain_step(trace: Trace, gold: Sentence, step: int) -> str | None:
-    """What is wrong with the action after `step` others, if anything is."""
-    from synsem.analysis.errors.referee import Referee  # its package imports pandas
-
-    referee = Referee(gold)
-    if not trace.scores or step >= len(trace.actions) or not referee.judges(trace.states[step]):
-        return None
-    state, action, scores = trace.states[step], trace.actions[step], trace.scores[step]
-    cost = referee.cost(state, action)
-    if not cost.count:
-        return None
-    lost = [goal.label if goal.kind == "sense" else describe(state, goal.arc) for goal in cost.lost]
-    more = f" and {len(lost) - MOST_NAMED:,} more" if lost[MOST_NAMED:] else ""
-    effect = f"gives up {', '.join(lost[:MOST_NAMED])}{more}" if lost else "adds a role that is not gold"
-    mistake = referee.mistake(state, cost, scores)
-    return f"At step {step}, {action} {effect}. {right_action_text(*mistake[2:])}"

@@ -1,6 +1,7 @@
 """Making an exercise set: its settings, the sentences found for it, and the files to share."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -50,15 +51,20 @@ def _settings(desk: Desk, settings: Settings) -> None:
     def changed(name: str) -> None:
         value = state[f"set-{name}"]
         value = ("complete" if value else "paper") if name == "transitions" else value
-        value = " ".join(value.split()) or "Exercises" if name == "title" else value
+        value = _title(value) if name == "title" else value
         change_draft(desk, settings=desk.draft().settings.model_copy(update={name: value}))
 
     def field(name: str) -> dict:
-        picker.preset(f"set-{name}", shown[name])
+        if (
+            name != "title"
+            or _title(state.get("set-title", "")) != settings.title
+            or "set-title" not in state
+        ):
+            picker.preset(f"set-{name}", shown[name])  # but not over a title's last space, as it is typed
         return {"key": f"set-{name}", "on_change": changed, "args": [name]}
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.text_input("Title", max_chars=100, **field("title"))
+        st.text_input("Title", max_chars=100, live="300ms", **field("title"))
         st.selectbox("Students build", LAYERS, format_func=LAYERS.__getitem__, width=170, **field("layers"))
         st.selectbox(
             "Level", sharing.LEVELS, format_func=sharing.LEVELS.__getitem__, width=260, **field("level")
@@ -71,6 +77,10 @@ def _settings(desk: Desk, settings: Settings) -> None:
             "so it gives no feedback: your copy marks it.",
             **field("for_marking"),
         )
+
+
+def _title(typed: str) -> str:
+    return " ".join(typed.split()) or "Exercises"
 
 
 def _typed(desk: Desk) -> None:
@@ -98,7 +108,7 @@ def _search(desk: Desk, draft: Draft) -> None:
     with page.row():
         corpus = picker.pick_corpus(default="examples")
         wanted = st.multiselect(
-            "Needs", selection.NEEDS, placeholder="Needing…", label_visibility="collapsed", key="needs"
+            "Needs", selection.NEEDS, placeholder="That need…", label_visibility="collapsed", key="needs"
         )
     lengths = st.slider("Words", 1, MAX_WORDS, (2, 15), key="lengths")
     is_parsed = any(sentence.has_syntax or sentence.roles for sentence in corpus.sample)
@@ -108,7 +118,10 @@ def _search(desk: Desk, draft: Draft) -> None:
     if found is None:
         return
     if not found:
-        st.caption("No sentence here qualifies. Ask for less, or try another corpus or “Students build”.")
+        if is_parsed and draft.settings.system.has_roles and not any(each.roles for each in corpus.sample):
+            st.caption("This corpus has no roles. Set “Students build” to “Tree only”.")
+        else:
+            st.caption("No sentence here qualifies. Ask for less, or try another corpus or “Students build”.")
         return
     table = pd.DataFrame(
         (number, each.text, ", ".join(selection.needs(each.sentence(), draft.settings.system)))
@@ -154,28 +167,30 @@ def _add(desk: Desk, exercises: list[Exercise]) -> None:
 
 
 def _share(desk: Desk, draft: Draft) -> None:
-    made: ExerciseSet | None = None
-    try:
-        made = make_set(draft.exercises, draft.settings)
-    except InputError as error:
-        problem = error.cause
-
-    def kept(exercises: ExerciseSet) -> ExerciseSet:
-        """Whatever leaves for the students, the teacher's copy stays here to mark it with."""
-        desk.add_set(exercises)
+    def made() -> ExerciseSet:
+        """As of the click, which may follow an edit at once. The teacher's copy stays here, to mark with."""
+        latest = desk.draft()
+        desk.add_set(exercises := make_set(latest.exercises, latest.settings))
         return exercises
 
+    def try_it() -> None:
+        with suppress(InputError):  # the page says why
+            url.update(view="exercises", set=desk.add_set(made()), exercise=None, level=None)
+
+    problem = None
+    try:
+        make_set(draft.exercises, draft.settings)
+    except InputError as error:
+        problem = error.cause
     with page.row():
         st.markdown(f"**The set:** {counted(len(draft.exercises), 'sentence')}", width="stretch")
-        if made:
-            ready, title = made, draft.settings.title
-            st.button(
-                "Try it", on_click=lambda: url.update(view="exercises", set=desk.add_set(ready), level=None)
-            )
+        if not problem:
+            title = draft.settings.title
+            st.button("Try it", on_click=try_it)
             if draft.settings.withholds_answers:
-                sharing.download("Teacher's copy", f"{title} teacher", lambda: kept(ready))
-            sharing.download("Students' copy", title, lambda: kept(ready).students_copy(), type="primary")
+                sharing.download("Teacher's copy", f"{title} teacher", made)
+            sharing.download("Students' copy", title, lambda: made().students_copy(), type="primary")
     if not draft.exercises:
         st.caption("Add sentences on the left. You can correct their parses here, and then share the set.")
-    elif not made:
+    elif problem:
         st.warning(f"{escape(problem[0].upper() + problem[1:])}. Correct or remove it.")

@@ -1,8 +1,6 @@
 """One browser's exercise sets, answers and draft, on disk so that a reload loses nothing."""
 
 import hashlib
-import re
-import secrets
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -16,7 +14,7 @@ from synsem.errors import InputError
 from synsem.teaching import Answers, ExerciseSet, read_set
 from synsem.teaching.files import Document
 from synsem.teaching.sets import Draft
-from synsem.ui.visitor import visitor
+from synsem.ui.visitor import browser_id, set_cookie, visitor
 
 COOKIE = "synsem_desk"
 YEAR = 365 * 24 * 3600
@@ -30,11 +28,8 @@ class Desk:
     def open(cls) -> Self:
         """Browsers on the server's own machine share the owner's folder, so a cookie keeps them apart too."""
         if "desk" not in st.session_state:
-            known = re.fullmatch("[0-9a-f]{32}", str(st.context.cookies.get(COOKIE)))
-            st.session_state.desk = known[0] if known else secrets.token_hex(16)
-        cookie = f"{COOKIE}={st.session_state.desk}; path=/; max-age={YEAR}; SameSite=Strict"
-        with st.container(key="desk-cookie"):
-            st.html(f"<script>document.cookie = '{cookie}'</script>", unsafe_allow_javascript=True)
+            st.session_state.desk = browser_id(COOKIE)
+        set_cookie(COOKIE, st.session_state.desk, YEAR)
         return cls(visitor().folder / "learn" / st.session_state.desk)
 
     def sets(self) -> dict[str, ExerciseSet]:

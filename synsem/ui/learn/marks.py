@@ -54,7 +54,7 @@ def _tables(exercises: ExerciseSet, report: Report) -> None:
         st.markdown(
             f"**Marks** of {counted(len(marks), 'student')}, mean {marks.percent.mean():.1f}%. "
             "Tick a row to see that student's parses.",
-            width="stretch",
+            width="content",  # at the right, the table's own tools would cover the button
         )
         csv_button(marks, "marks")
     percent = st.column_config.ProgressColumn(format="%.1f%%", min_value=0, max_value=100, color="blue")
@@ -73,7 +73,7 @@ def _tables(exercises: ExerciseSet, report: Report) -> None:
 
     mistakes = pd.DataFrame(report.mistakes, columns=["students", "exercise", "mistake", "most often by"])
     with page.row():
-        st.markdown("**The commonest mistakes**" + ": there were none." * mistakes.empty, width="stretch")
+        st.markdown("**The commonest mistakes**" + ": there were none." * mistakes.empty, width="content")
         csv_button(mistakes, "mistakes", disabled=mistakes.empty)
     if not mistakes.empty:
-        st.dataframe(mistakes, hide_index=True, key="mistakes")
+        st.dataframe(mistakes, hide_index=True, key="mistakes", width="content")

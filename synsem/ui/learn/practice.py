@@ -22,7 +22,7 @@ def show_practice(desk: Desk) -> None:
     name = st.query_params.get("set", "")
     name = name if name in sets else next(iter(sets))
     with page.row():
-        sharing.pick_set(desk, sets, name, "set", width=230)
+        sharing.pick_set(desk, sets, name, "set", width=260)
         exercises = sets[name]
         if name not in own and st.query_params.get("labels") == "off":
             exercises = _without_labels(exercises)
@@ -84,9 +84,11 @@ def _pick_level(exercises: ExerciseSet) -> Level:
 
 def _hand_in(desk: Desk, exercises: ExerciseSet, is_as_set: bool) -> None:
     answers, total = desk.answers(exercises), len(exercises.exercises)
+    # A shut menu's widgets hear of no new value, and an upload of answers can bring another name.
+    key = f"student-{exercises.id}-{st.session_state.get('uploads')}"
 
     def sign() -> None:
-        student = " ".join(st.session_state["student"].split())
+        student = " ".join(st.session_state[key].split())
         try:
             desk.save_answers(desk.answers(exercises).model_copy(update={"student": student}))
         except InputError as error:
@@ -97,8 +99,7 @@ def _hand_in(desk: Desk, exercises: ExerciseSet, is_as_set: bool) -> None:
         st.write(
             f"{done} of {total} finished. Send the file to your teacher, or open it here to go on later."
         )
-        picker.preset("student", answers.student)
-        st.text_input("Your name", key="student", max_chars=100, on_change=sign)
+        st.text_input("Your name", answers.student, key=key, max_chars=100, live="200ms", on_change=sign)
         sharing.download(
             "Download my answers",
             f"{exercises.settings.title} {answers.student}",

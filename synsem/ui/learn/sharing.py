@@ -5,12 +5,13 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from synsem.errors import InputError
 from synsem.teaching import Answers, ExerciseSet, read_set
 from synsem.teaching.files import MAX_FILE, Document, read_json
 from synsem.teaching.sets import Level
-from synsem.ui import page, picker, url
+from synsem.ui import picker, url
 from synsem.ui.downloading import download_button
 from synsem.ui.learn.desk import Desk
 from synsem.ui.text import escape, show_error
@@ -33,41 +34,25 @@ def pick_set(desk: Desk, sets: Mapping[str, ExerciseSet], name: str, parameter: 
     def title(each: str) -> str:
         settings = sets[each].settings
         is_key = settings.withholds_answers and sets[each].has_answers
-        return settings.title + " (teacher's copy)" * is_key
+        return "Lesson: " * (each not in own) + settings.title + " (teacher's copy)" * is_key
 
+    own = desk.sets()
     titles = {each: title(each) for each in sets}
     for place, each in enumerate(sets):
         if list(titles.values()).count(titles[each]) > 1:
             titles[each] += f" ({place + 1})"
     picker.select("Exercise set", titles, name, choose, key=parameter, width=width)
-    state = st.session_state
-    key = f"open-set-{state.get('sets-opened', 0)}"  # a new key empties the uploader
 
-    def open_files() -> None:
-        state["sets-opened"] = state.get("sets-opened", 0) + 1
-        try:
-            if opened := _open(desk, sets, [(file.name, file.getvalue()) for file in state[key]]):
-                choose(opened)
-            page.close_menu("icon-only-open-set")
-        except InputError as error:
-            state[FAULT] = error
+    def keep(files: list[UploadedFile]) -> None:
+        if opened := _open(desk, sets, [(file.name, file.getvalue()) for file in files]):
+            choose(opened)
 
-    with page.menu("Open a set", "icon-only-open-set", icon=":material/upload_file:"):
-        st.file_uploader(
-            "An exercise set, or your own answers to go on with",
-            accept_multiple_files=True,
-            max_upload_size=MAX_MEGABYTES,
-            key=key,
-            on_change=open_files,
-            width=380,
+    hint = "An exercise set, or your own answers to go on with"
+    menu = picker.upload_menu("Open a set", hint, keep, key="open-set", max_upload_size=MAX_MEGABYTES)
+    if name in own:
+        menu.button(
+            f"Remove {escape(titles[name])}", icon=":material/delete:", on_click=desk.remove_set, args=[name]
         )
-        if name in desk.sets():
-            st.button(
-                f"Remove {escape(titles[name])}",
-                icon=":material/delete:",
-                on_click=desk.remove_set,
-                args=[name],
-            )
 
 
 def show_fault() -> None:
@@ -78,7 +63,12 @@ def show_fault() -> None:
 def download(label: str, stem: str, document: Callable[[], Document], **options: Any) -> None:
     name = re.sub(r"\W+", "-", stem).strip("-").lower()[:80] or "exercises"
     download_button(
-        label, lambda: document().to_json(), f"{name}.json", icon=":material/download:", **options
+        label,
+        lambda: document().to_json(),
+        f"{name}.json",
+        icon=":material/download:",
+        key=f"download-{label}",
+        **options,
     )
 
 

@@ -10,7 +10,7 @@ from synsem.sentence import Sentence
 from synsem.ui import page, picker, url
 from synsem.ui.corpora import Corpus
 from synsem.ui.oracle.selection import LISTS, NO_FILTERS, Selection, lists_of
-from synsem.ui.plots import show_chart
+from synsem.ui.plots import margin_for, show_chart
 from synsem.ui.tables import csv_button
 from synsem.ui.text import counted
 
@@ -25,8 +25,12 @@ COLUMN_WIDTHS = {"sentence": 75, "words": 60, "cause": 150, "lost": 300, "text":
 
 def show_overview(corpus: Corpus, survey: Survey, selection: Selection, controls: DeltaGenerator) -> None:
     with controls:
-        st.space("stretch")
+        st.caption(
+            "How much of a gold corpus the transitions can build, and why the rest fails.", width="stretch"
+        )
         csv_button(lambda: _figures(survey), f"{corpus.name}-oracle-figures", label="Figures as CSV")
+        listed, stem = selection.of(survey), f"{corpus.name}-oracle-{selection.show}"
+        csv_button(lambda: _table(corpus, listed), stem, label="Table as CSV", disabled=not listed)
     for column, (name, share) in zip(st.columns(len(survey.shares)), survey.shares.items()):
         counts = f"{share.part:,} of {share.whole:,}"
         column.metric(name, share.percent, counts, delta_color="off", delta_arrow="off")
@@ -38,7 +42,7 @@ def show_overview(corpus: Corpus, survey: Survey, selection: Selection, controls
             _chart_causes(survey, selection)
         with right:
             _chart_lengths(survey, selection)
-    _show_list(corpus, survey, selection)
+    _show_list(corpus, survey, selection, listed)
 
 
 def _chart_causes(survey: Survey, selection: Selection) -> None:
@@ -50,6 +54,7 @@ def _chart_causes(survey: Survey, selection: Selection) -> None:
         {
             "xaxis": {"visible": False, "range": [0, max(counts) * 1.12]},
             "yaxis": {"autorange": "reversed", "showgrid": False},
+            "margin": {"l": margin_for(causes)},
         },
         key="causes",
         height=CHART_HEIGHT,
@@ -78,8 +83,7 @@ def _bars(names: list[str], chosen: str | None) -> dict[str, object]:
     return {"type": "bar", "marker": marker, "textposition": "outside", "cliponaxis": False}
 
 
-def _show_list(corpus: Corpus, survey: Survey, selection: Selection) -> None:
-    listed = selection.of(survey)
+def _show_list(corpus: Corpus, survey: Survey, selection: Selection, listed: list[Outcome]) -> None:
     with page.row():
         picker.switch(
             "Sentences to list",
@@ -94,8 +98,6 @@ def _show_list(corpus: Corpus, survey: Survey, selection: Selection) -> None:
                 st.button(text, icon=":material/close:", on_click=url.update, kwargs={name: None})
         first = f", of which these are the first {MOST_ROWS:,}" * (len(listed) > MOST_ROWS)
         st.caption(counted(len(listed), "sentence") + first + ". Click one to open it." * bool(listed))
-        name = f"{corpus.name}-oracle-{selection.show}"
-        csv_button(lambda: _table(corpus, listed), name, label="Table as CSV", disabled=not listed)
     if not listed:
         if not survey.failures and selection.show == "failures":
             st.success("The oracle derives every sentence in full.", icon=":material/check_circle:")
@@ -106,6 +108,7 @@ def _show_list(corpus: Corpus, survey: Survey, selection: Selection) -> None:
             url.update(sentence=listed[row].number)
 
     table = _table(corpus, listed[:MOST_ROWS])
+    widths = COLUMN_WIDTHS | ({"lost": 450} if any(outcome.problem for outcome in listed) else {})
     st.dataframe(
         table,
         key="oracle-table",
@@ -115,7 +118,7 @@ def _show_list(corpus: Corpus, survey: Survey, selection: Selection) -> None:
         height=(min(len(listed), ROWS_UNDER_CHARTS if survey.failures else ROWS_ALONE) + 1) * ROW_HEIGHT + 2,
         row_height=ROW_HEIGHT,
         column_order=[name for name in table if table[name].any()],
-        column_config={name: st.column_config.Column(width=width) for name, width in COLUMN_WIDTHS.items()},
+        column_config={name: st.column_config.Column(width=width) for name, width in widths.items()},
     )
 
 

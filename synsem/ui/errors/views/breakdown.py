@@ -41,8 +41,9 @@ def show_breakdown(run: Run, options: DeltaGenerator) -> Hits | None:
     match place.picked():
         case [group, "missed" | "wrong" as series]:
             side: Side = "gold" if series == "missed" else "predicted"
-            about = "missed" if series == "missed" else "wrongly predicted"
-            return Hits(f"{about}: {by} {group}", errors_in_group(analysis, layer, by, group, side))
+            return Hits(
+                f"among the {side} arcs with {by} {group}", errors_in_group(analysis, layer, by, group, side)
+            )
     return Hits(
         f"in {LAYER_NAMES[layer].lower()}. Click a bar to narrow them down.",
         analysis.errors[analysis.errors.layer == layer],
@@ -56,7 +57,7 @@ def _errors(rows: pd.DataFrame) -> list[Series]:
             name,
             colour,
             rows[key].tolist(),
-            [f"{n:,} of {of:,}" for n, of in zip(rows[key], rows[total])],
+            [f"{n:,} of {of:,}" if of else "" for n, of in zip(rows[key], rows[total])],
         )
         for key, name, colour, total in (
             ("missed", "gold, but missed", "accent", "gold"),

@@ -28,7 +28,7 @@ def show_breakpoints(run: Run, options: DeltaGenerator) -> Hits | None:
     with st.container(gap="xsmall"):
         with st.container(horizontal=True, gap="xsmall"):
             action = place.menu("action", ACTIONS, "Action", **labelled)
-            label = place.text("label", "With the label", "nsubj, ARG0, go.02")
+            label = place.text("label", "With the label", "nsubj, ARG0")
             wrong = place.menu("oracle", VERDICTS, "The oracle", **labelled)
         with st.container(horizontal=True, gap="xsmall"):
             word = place.text("word", "Word", "with")

@@ -1,3 +1,5 @@
+"""What several views need to know of a run."""
+
 import streamlit as st
 
 from synsem.transitions.goals import Kind

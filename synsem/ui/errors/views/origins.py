@@ -29,7 +29,7 @@ def show_origins(run: Run, options: DeltaGenerator) -> Hits | None:
         st.info("This starts once every sentence has been parsed.")
         return None
     with options, st.container(key="origins-status", width=330):
-        errors = remembered(_job, run.analysis).latest("These are the first sentences. Decoding again")
+        errors = remembered(_job, run.analysis).latest("Counts so far. Decoding again")
     if errors is None:
         return None
     names = layers(run)
