@@ -89,16 +89,17 @@ def by_action(assistant: Assistant, draft: Draft, gold: Sentence) -> int:
 
 
 def gold_path_errors(parser: synsem.Parser, sentences: list[Sentence]) -> int:
-    """The model's wrong actions when all before are right: errors that follow from no other."""
-    oracles = [Oracle(gold, parser.system) for gold in sentences]
-    traces = parser.traces(sentences, [oracle.trace().actions for oracle in oracles])
-    favourites = (
-        (oracle, step.state, favourite)
-        for oracle, trace in zip(oracles, traces)
-        for step in trace.steps
-        if step.scores and (favourite := next(iter(step.scores))) != step.action
+    """The steps of the oracle's derivations at which the model would act otherwise: errors that follow from
+    no earlier one."""
+    sentences = [gold.with_predicates(gold.predicates or ()) for gold in sentences]
+    traces = parser.traces(sentences, [Oracle(gold, parser.system).trace().actions for gold in sentences])
+    pairs = (
+        (step.action, next(iter(step.scores))) for trace in traces for step in trace.steps if step.scores
     )
-    return sum(is_wrong(*each) for each in favourites)
+    return sum(
+        not same_sense(right.label, own.label) if right.transition == Transition.M_PRED else right != own
+        for right, own in pairs
+    )
 
 
 def main() -> None:
