@@ -7,7 +7,7 @@ import numpy as np
 
 from synsem.model.arithmetic import copy_into
 from synsem.model.batch import mark_legal
-from synsem.model.compiled import compiled, inlined, vectorised
+from synsem.model.compiled import compiled, inlined, vectorised_inline
 from synsem.model.encoders import Encoding
 from synsem.model.frozen import FrozenNetwork
 from synsem.model.inputs import Chains
@@ -175,7 +175,7 @@ def _rank(score: np.float32) -> np.int32:
     return np.int32(bits ^ ((bits >> 31) & 0x7FFFFFFF))
 
 
-@vectorised
+@vectorised_inline
 def _dot(left: Array, right: Array) -> np.float32:
     total = np.float32(0)
     for j in range(len(left)):
