@@ -1,9 +1,10 @@
-"""Turn the example sentences of the PropBank frame files into model-labelled training data.
+"""Turn the examples of the PropBank frame files, and any plain text, into model-labelled training data.
 
-    python scripts/label_frame_examples.py FRAMES.zip --model M --held-out DEV TEST -o examples.conllu
+    python scripts/label_extra_text.py FRAMES.zip [--text T] --model M --held-out DEV TEST -o extra.conllu
 
-A large model gives each example its tags, tree and roles. Where the frame file names the example's own sense
-and numbered arguments, those replace the model's. Examples that overlap a held-out file are left out.
+A large model gives each sentence its tags, tree and roles. Where a frame file names its example's own sense
+and numbered arguments, those replace the model's. Sentences that overlap a held-out file are left out, and so
+are those of the text with a predicate that neither the model nor the frame files know.
 """
 
 import argparse
@@ -17,6 +18,7 @@ from xml.etree import ElementTree
 import synsem
 from synsem import Predicate, Sentence
 from synsem.formats import read_string
+from synsem.model.vocabulary import predicate_lemmas
 
 # Treebank traces such as [*T*-1], *trace*-2 and [0], and the brackets and indices of their antecedents.
 TRACES = re.compile(r"\[0\]|\*[\w?-]*\*|\*|(?<![\w.,])0(?![\w.,%])")
@@ -27,9 +29,9 @@ OVERLAP = 6  # words in a row
 
 class Example(NamedTuple):
     words: tuple[str, ...]
-    sense: str
-    predicate: tuple[str, ...]
-    arguments: list[tuple[str, tuple[str, ...]]]
+    sense: str = ""
+    predicate: tuple[str, ...] = ()
+    arguments: Sequence[tuple[str, tuple[str, ...]]] = ()
 
 
 def words_of(element: ElementTree.Element | None) -> tuple[str, ...]:
@@ -92,23 +94,38 @@ def with_frame_labels(parse: Sentence, example: Example, unseen: dict[str, str])
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("frames")
+    options.add_argument("--text")
     options.add_argument("--model", required=True)
+    options.add_argument("--device", default="cpu")
     options.add_argument("--held-out", nargs="+", required=True)
     options.add_argument("-o", "--output", required=True)
     arguments = options.parse_args()
 
     held_out = {run for file in arguments.held_out for s in synsem.read(file) for run in runs(s.forms)}
-    rolesets, parser = list(read_rolesets(arguments.frames)), synsem.Parser.load(arguments.model)
+    rolesets = list(read_rolesets(arguments.frames))
+    parser = synsem.Parser.load(arguments.model, device=arguments.device)
     unseen = {
         lemma: sense for lemma, sense in first_senses(rolesets).items() if not parser.knows_predicate(lemma)
     }
-    distinct = {example.words: example for roleset in rolesets for example in examples_of(roleset)}
+    distinct = {
+        s.forms: Example(s.forms) for s in (synsem.read(arguments.text, "text") if arguments.text else ())
+    }
+    distinct |= {example.words: example for roleset in rolesets for example in examples_of(roleset)}
     examples = [
-        e for words, e in distinct.items() if 2 < len(words) <= 60 and held_out.isdisjoint(runs(words))
+        e for words, e in distinct.items() if 1 < len(words) <= 60 and held_out.isdisjoint(runs(words))
     ]
     parses = parser.parse([example.words for example in examples])
-    synsem.write((with_frame_labels(*pair, unseen) for pair in zip(parses, examples)), arguments.output)
-    print(f"{len(examples):,} of {len(distinct):,} examples, {sum(map(len, parses)):,} words")
+    labelled = [
+        with_frame_labels(parse, example, unseen)
+        for parse, example in zip(parses, examples)
+        if example.sense
+        or all(
+            parser.knows_predicate(lemma) or lemma.lower() in unseen
+            for lemma in predicate_lemmas(parse).values()
+        )
+    ]
+    synsem.write(labelled, arguments.output)
+    print(f"{len(labelled):,} of {len(distinct):,} sentences, {sum(map(len, labelled)):,} words")
 
 
 if __name__ == "__main__":
