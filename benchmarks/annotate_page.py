@@ -25,6 +25,7 @@ from synsem.annotation.workspace import FILE_NAME
 from tests.browser.conftest import Server
 
 FEW, COMPARED = 10, 2000  # sentences
+CORPUS = "timed.conllu"
 SETTLED = ".editor[data-idle=true][data-loading=false][data-polling=false]"
 
 # From the key until the server's answer has been painted.
@@ -104,25 +105,35 @@ def time_pages(page: Page, server: Server) -> None:
 
 
 def main() -> None:
-    treebank = Path(sys.argv[1])
-    drafts = list(islice((sentence for sentence in formats.stream(treebank) if len(sentence) == 25), 20))
-    for copies in map(int, sys.argv[2:] or (0, 1, 10)):
-        print(f"Copies of the treebank: {copies}" if copies else f"{FEW} sentences", flush=True)
-        with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-            file, workspace = Path(folder, "timed.conllu"), Workspace(Path(folder, FILE_NAME))
-            write_copies(treebank, copies, file)
-            time_command("import", file, "--as", "gold", "--workspace", workspace.path)
-            time_command("export", "-o", Path(folder, "gold.conllu"), "--workspace", workspace.path)
-            colleagues = islice(formats.stream(file), COMPARED)
+    treebank, sizes = Path(sys.argv[1]), [int(copies) for copies in sys.argv[2:] or (0, 1, 10)]
+    titles = {
+        copies: f"Copies of the treebank: {copies}" if copies else f"{FEW} sentences" for copies in sizes
+    }
+    with tempfile.TemporaryDirectory() as scratch:
+        folders = {copies: Path(scratch, str(copies)) for copies in sizes}
+        for copies, folder in folders.items():  # first, since a child's peak memory starts from its parent's
+            print(titles[copies], flush=True)
+            folder.mkdir()
+            write_copies(treebank, copies, folder / CORPUS)
+            time_command("import", folder / CORPUS, "--as", "gold", "--workspace", folder / FILE_NAME)
+            time_command("export", "-o", folder / "gold.conllu", "--workspace", folder / FILE_NAME)
+        drafts = list(islice((sentence for sentence in formats.stream(treebank) if len(sentence) == 25), 20))
+        for copies, folder in folders.items():
+            print(titles[copies], flush=True)
+            workspace, colleagues = (
+                Workspace(folder / FILE_NAME),
+                islice(formats.stream(folder / CORPUS), COMPARED),
+            )
             import_sentences(workspace, "timed", colleagues, annotator="ann", gold=True)
             import_sentences(workspace, "drafts", drafts)
-            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-            page.set_default_timeout(120_000)
-            server = Server(Path(folder))
-            try:
-                time_pages(page, server)
-            finally:
-                server.kill()
+            with sync_playwright() as playwright:
+                page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+                page.set_default_timeout(600_000)
+                server = Server(folder)
+                try:
+                    time_pages(page, server)
+                finally:
+                    server.kill()
 
 
 if __name__ == "__main__":

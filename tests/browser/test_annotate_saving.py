@@ -20,10 +20,13 @@ from tests.browser.annotating import (
     settled,
 )
 
-# As on a busy machine, the component's script gets each picture late: Streamlit awaits its module every time.
+# As on a busy machine, the component's script gets pictures late: Streamlit awaits its module every time.
 SLOW_TAB = """
-const entry = `export const then = (go) => setTimeout(go, window.lateMs ?? 0, { default: entry });
-  function entry`;
+const entry = `export function then(resolve) {
+  const go = () => resolve({ default: entry });
+  window.late ? window.late.push(go) : go();
+}
+function entry`;
 window.Blob = class extends Blob {
   constructor(parts, options) {
     super(parts.map((part) => part.replace?.("export default function", entry) ?? part), options);
@@ -34,15 +37,14 @@ window.Blob = class extends Blob {
 def test_thirty_quick_edits_are_all_saved_though_pictures_overtake_each_other(page, server):
     rows = "".join(f"{n}\tthe\tthe\tDET\tDT\t_\t{n - 1}\tdep\t_\t_\n" for n in range(1, 31))
     page.add_init_script(SLOW_TAB)
-    wire = Wire(page)
     open_editor(page, desk := corpus(server, formats.read_string(rows), gold=True))
-    page.evaluate("window.lateMs = 1000")
-    wire.hold("server")
+    page.locator(".editor[data-polling=false]").wait_for()
+    page.evaluate("window.late = []")
     keys(page, "l", ["q0"], "Enter", "ArrowRight", "l", "q")
-    until_sent_again(wire)
-    answer_one_by_one(wire)
+    page.wait_for_function("window.late.length > 1")  # the answer, and the one to the request sent again
+    page.evaluate("window.late.forEach((go) => go()); window.late = null")
     expect(arc(page, 1)).to_have_attribute("data-label", "q0")
-    page.evaluate("window.lateMs = 0")
+    expect(page.locator(".picker input")).to_have_value("q")
     keys(page, "1", "Enter")
     for number in range(2, 30):
         keys(page, "ArrowRight")
@@ -51,33 +53,29 @@ def test_thirty_quick_edits_are_all_saved_though_pictures_overtake_each_other(pa
     assert parse(desk).labels == tuple(f"q{number}" for number in range(30))
 
 
-def until_sent_again(wire):
-    while len(wire.held["server"]) < 2:
-        wire.page.wait_for_timeout(50)
-
-
-def answer_one_by_one(wire):
-    """Or Streamlit would make one run of the requests that were held."""
-    requests, wire.held["server"] = wire.held["server"], []
-    for request in requests:
-        wire.hold("browser")
-        wire.sides["server"].send(request)
-        wire.until_a_run_has_ended()
-        wire.release("browser")
-    wire.release("server")
-
-
 def test_a_request_that_was_sent_twice_does_not_bring_the_old_sentence_back(page, server):
     wire = Wire(page)
     open_editor(page, desk := corpus(server, gold=True), sentence=1)
+    editor = page.locator(".editor[data-polling=false][data-idle=true]")
+    editor.evaluate("""editor => {
+        window.shown = [];
+        const note = () => window.shown.push(editor.dataset.sentence);
+        new MutationObserver(note).observe(editor, { attributeFilter: ["data-sentence"] });
+    }""")
     wire.hold("server")
     keys(page, "n")
-    until_sent_again(wire)
-    answer_one_by_one(wire)
-    page.locator(".editor[data-polling=false][data-idle=true]").wait_for()
+    while len(wire.held["server"]) < 2:
+        page.wait_for_timeout(50)
+    first, again = wire.held.pop("server")[:2]
+    wire.sides["server"].send(first)
+    expect(editor).to_have_attribute("data-sentence", "2")
+    wire.hold("browser")
+    wire.sides["server"].send(again)
+    wire.until_a_run_has_ended()
+    wire.release("browser")
     relabel(page, "second")
     saved(page)
-    assert parse(desk, 2).labels[0] == "second"
+    assert (parse(desk, 2).labels[0], set(page.evaluate("window.shown"))) == ("second", {"2"})
 
 
 def test_keys_are_meant_for_the_next_picture_but_accept_only_what_was_seen(page, server):

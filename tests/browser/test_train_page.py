@@ -64,6 +64,20 @@ def test_train_stop_and_resume_after_a_kill(start_server, new_page, tmp_path):
         run.stop()
 
 
+def test_a_new_model_is_trained_on_accepted_sentences(start_server, new_page):
+    server = start_server()
+    import_sentences(Workspace(server.data / "workspace.sqlite"), "toy", toy_corpus(20), gold=True)
+    page = new_page(server)
+    page.goto("/Train?new=scratch")
+    page.get_by_text("Use my accepted sentences").click()
+    expect(page.get_by_text("toy (20)")).to_be_visible()
+    page.get_by_role("button", name="Train", exact=True).click()
+    expect(page.get_by_role("heading", name="toy-default")).to_be_visible()
+    run = Runs(server.data).all()["toy-default"]
+    run.stop()
+    assert (run.plan().sentences + run.plan().dev_sentences, run.plan().start) == (20, None)
+
+
 def test_a_guest_cannot_train(start_server, new_page):
     page = new_page(start_server("--guests"))
     page.goto("/Train?new=scratch")
