@@ -84,7 +84,7 @@ def time_pages(file: Path, last: int, is_wanted: Callable[[str], bool]) -> None:
                 start, before = time.perf_counter(), server.cpu_seconds()
                 page.goto(server.url + address.format(last=last, name=file.stem))
                 for stage, selector in stages.items():
-                    page.locator(selector).first.wait_for(timeout=0)
+                    page.locator(selector).first.wait_for(state="attached", timeout=0)
                     [peak] = re.findall(
                         r"VmHWM:\s*(\d+)", Path(f"/proc/{server.process.pid}/status").read_text()
                     )

@@ -90,15 +90,8 @@ class Job(Generic[Result]):
         self.finished.set()
 
 
+@st.fragment(run_every=POLL_S)
 def rerun_when(has_news: Callable[[], bool]) -> None:
     """Rerun the page once there is news. `has_news` runs in a fragment, where it may draw."""
-    _poll(has_news, [url.parameters()])
-
-
-@st.fragment(run_every=POLL_S)
-def _poll(has_news: Callable[[], bool], last_address: list[object]) -> None:
-    # A poll sent just after a click still has the address from before it, and would undo the click.
-    is_settled = last_address[0] == url.parameters()
-    last_address[0] = url.parameters()
-    if has_news() and is_settled:
+    if has_news() and not url.is_outdated():
         st.rerun()

@@ -13,6 +13,7 @@ from streamlit.errors import StreamlitPageNotFoundError
 from synsem.drawing.palette import DARK, LIGHT, css_variables
 from synsem.errors import InputError
 from synsem.folders import APP_FOLDER
+from synsem.ui import url
 from synsem.ui.text import show_error
 from synsem.ui.visitor import remember_guest
 
@@ -25,6 +26,7 @@ def page(title: str) -> Iterator[DeltaGenerator]:
 
     Yields the right-hand end of the navigation bar, which has room for a few of the page's own controls.
     """
+    url.arrive()
     st.set_page_config(f"{title} · synsem", (WEB / "icon.svg").read_text(encoding="utf-8"), layout="wide")
     st.html(f"<style>{css_variables('.stApp')}{(WEB / 'page.css').read_text(encoding='utf-8')}</style>")
     with st.container(key="navigation", horizontal=True, vertical_alignment="center", gap="xxsmall"):

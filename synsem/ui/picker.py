@@ -66,14 +66,9 @@ def select(
     if state.get(f"{key}-text") != texts.get(value):
         state.pop(key, None)
     state[f"{key}-text"] = texts.get(value)
-    preset(key, value if value in texts else None)
-    st.selectbox(
-        label,
-        [*texts],
-        key=key,
-        on_change=lambda: None if state[key] is None else choose(state[key]),
-        **{"label_visibility": "collapsed", "format_func": texts.__getitem__, **options},
-    )
+    widget = bound(key, value if value in texts else None, lambda it: None if it is None else choose(it))
+    options = {"label_visibility": "collapsed", "format_func": texts.__getitem__, **options}
+    st.selectbox(label, [*texts], **widget, **options)
 
 
 def switch(
@@ -86,16 +81,13 @@ def switch(
     **options: Any,
 ) -> None:
     """As `select`, in a row of buttons. `choices` has the text of each."""
-    key = f"switch-{key}"
-    preset(key, value)
     st.segmented_control(
         label,
         list(choices),
         format_func=choices.__getitem__,
-        key=key,
         required=True,
-        on_change=lambda: choose(st.session_state[key]),
         label_visibility="collapsed",
+        **bound(f"switch-{key}", value, choose),
         **options,
     )
 
@@ -118,9 +110,22 @@ def radio(
         index=listed.index(value) if value in choices else None,
         format_func=lambda choice: escape(choices[choice]),
         key=key,
-        on_change=lambda: choose(st.session_state[key]),
+        on_change=lambda: None if url.is_outdated() else choose(st.session_state[key]),
         **options,
     )
+
+
+def bound(key: str, value: Any, choose: Callable[[Any], None]) -> dict[str, Any]:
+    """The arguments that make a widget show `value`, and report a person's change to `choose`."""
+
+    def changed() -> None:
+        if url.is_outdated():
+            st.session_state[key] = value
+        else:
+            choose(st.session_state[key])
+
+    preset(key, value)
+    return {"key": key, "on_change": changed}
 
 
 def preset(key: str, value: object) -> None:

@@ -33,9 +33,12 @@ def click_point(point):
 
 
 def click_cell(grid, x, y, **options):
-    """A grid is a canvas, which lists its cells for screen readers once it has drawn them."""
-    expect(grid.get_by_role("gridcell", include_hidden=True).first).to_be_attached()
-    grid.locator(".dvn-scroller").click(position={"x": x, "y": y}, **options)
+    """A grid ignores a click until it has taken in that the mouse is over it, as a hand leaves it time to."""
+    expect(grid.get_by_role("gridcell", include_hidden=True).first).to_be_attached()  # it has been drawn
+    canvas = grid.locator(".dvn-scroller")
+    canvas.hover(position={"x": x + 1, "y": y})
+    grid.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestIdleCallback(done)))")
+    canvas.click(position={"x": x, "y": y}, **options)
 
 
 class Wire:

@@ -130,6 +130,8 @@ def _text_box() -> None:
     state = st.session_state
 
     def parse_text() -> None:
+        if url.is_outdated():
+            return
         text, at_spaces = state["typed-text"].strip(), state["typed-split"]
         split = "spaces" if at_spaces else None
         try:

@@ -9,7 +9,7 @@ import streamlit as st
 from synsem.analysis.errors import Analysis
 from synsem.drawing.text import isolated, shortened
 from synsem.sentence import Sentence
-from synsem.ui import page, url
+from synsem.ui import page, picker, url
 from synsem.ui.errors import place
 from synsem.ui.errors.runs import Run
 from synsem.ui.errors.wording import Row, action_text, error_text, percentage
@@ -67,15 +67,13 @@ def show_hits(analysis: Analysis, hits: Hits) -> Row | None:
         )
     first = (number - 1) // PAGE * PAGE
     rows: dict[int, Row] = dict(enumerate(hits.between(first, first + PAGE).itertuples(), first + 1))
-    st.session_state["hits"] = number
     st.radio(
         "Hits",
         list(rows),
         format_func=lambda hit: _line(analysis.gold[rows[hit].sentence], rows[hit]),
-        key="hits",
-        on_change=lambda: place.go_to_hit(st.session_state["hits"]),
         label_visibility="collapsed",
         width="stretch",
+        **picker.bound("hits", number, place.go_to_hit),
     )
     return rows[number]
 

@@ -42,14 +42,9 @@ def menu(parameter: str, choices: Mapping[str, Value], label: str, **options: ob
 
 
 def text(parameter: str, label: str, example: str) -> str | None:
-    key = f"errors-{parameter}"
-    picker.preset(key, value := st.query_params.get(parameter, ""))
-    st.text_input(
-        label,
-        key=key,
-        placeholder=f"e.g. {example}",
-        on_change=lambda: go(**{parameter: st.session_state[key] or None}),
-    )
+    value = st.query_params.get(parameter, "")
+    widget = picker.bound(f"errors-{parameter}", value, lambda it: go(**{parameter: it or None}))
+    st.text_input(label, placeholder=f"e.g. {example}", **widget)
     return value.strip() or None
 
 

@@ -29,12 +29,11 @@ def show_practice(desk: Desk) -> None:
         number = _pick_exercise(exercises, desk.answers(exercises), name)
         level = _pick_level(exercises)
         if name not in own:
-            picker.preset("with-labels", exercises.settings.labelled)
-            st.toggle(
-                "Labels",
-                key="with-labels",
-                on_change=lambda: url.update(labels=None if st.session_state["with-labels"] else "off"),
-            )
+
+            def choose(is_on: bool) -> None:
+                url.update(labels=None if is_on else "off")
+
+            st.toggle("Labels", **picker.bound("with-labels", exercises.settings.labelled, choose))
         _hand_in(desk, exercises, is_as_set=exercises is sets[name])
 
     task = Task.of(exercises, number)

@@ -7,7 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from synsem.analysis.errors.breakpoints import step_numbers
 from synsem.transitions import Transition
-from synsem.ui import url
+from synsem.ui import picker, url
 from synsem.ui.errors import place
 from synsem.ui.errors.hits import Hits
 from synsem.ui.errors.runs import Run
@@ -43,11 +43,11 @@ def show_breakpoints(run: Run, options: DeltaGenerator) -> Hits | None:
 
 
 def _probability() -> tuple[float, float]:
-    def chosen() -> None:
-        low, high = st.session_state["errors-probability"]
+    def chosen(bounds: tuple[int, int]) -> None:
+        low, high = bounds
         place.go(**{"from": low or None, "to": None if high == 100 else high})
 
     low, high = sorted(min(url.number(name, default), 100) for name, default in (("from", 0), ("to", 100)))
-    st.session_state["errors-probability"] = low, high
-    st.slider("Probability of the action", 0, 100, format="%d%%", key="errors-probability", on_change=chosen)
+    widget = picker.bound("errors-probability", (low, high), chosen)
+    st.slider("Probability of the action", 0, 100, format="%d%%", **widget)
     return low / 100, high / 100
