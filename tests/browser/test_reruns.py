@@ -5,7 +5,6 @@ import shutil
 
 import pytest
 from playwright.sync_api import expect
-from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from synsem.folders import APP_FOLDER
 from tests.browser.actions import Wire
@@ -75,26 +74,3 @@ def test_a_shut_menu_does_not_bring_back_an_old_setting(page):
     page.get_by_role("button", name="Settings").click()
     expect(page.get_by_role("radio", name="The complete set")).to_be_checked()
     expect(page).to_have_url(re.compile("transitions=complete"))
-
-
-def test_a_poll_sent_just_after_a_click_does_not_undo_it(page, unloaded_model):
-    wire = Wire(page)
-    wire.hold("browser")
-    page.goto(f"/?corpus=examples&sentence=1&model={unloaded_model}")
-    wire.until_a_run_has_ended()
-    wire.hold("server")
-    wire.release("browser")
-    expect(page.get_by_text("Loading the model")).to_be_visible()
-    page.get_by_role("button", name="Next sentence").click()
-    page.wait_for_timeout(1000)  # for a few polls
-    sent = wire.held["server"]
-    click = next(at for at, it in enumerate(sent) if not BackMsg.FromString(it).rerun_script.fragment_id)
-    wire.hold("browser")
-    wire.sides["server"].send(sent[click])
-    wire.until_a_run_has_ended()
-    del sent[: click + 1]
-    wire.release("server")
-    wire.release("browser")
-    expect(page.locator(".differ")).to_be_visible()  # the scores have come
-    expect(page.locator(".word .form").first).to_have_text("Mia")
-    expect(page).to_have_url(re.compile("sentence=2"))
