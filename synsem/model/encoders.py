@@ -108,7 +108,8 @@ class ContextEncoder(nn.Module):
         self.words = Symbols(len(vocabulary.words), sizes.word_size)
         self.spellings = Symbols(len(vocabulary.spellings), sizes.word_size, scale=0.15)
         self.vectors: Any = Symbols(len(vocabulary.vector_words), sizes.word_size)
-        self.tags = Symbols(len(vocabulary.tags), sizes.word_size)
+        # Given tags must be large enough to be heard beside a transformer.
+        self.tags = Symbols(len(vocabulary.tags), sizes.word_size, scale=1.2 if sizes.transformer else 0.3)
         if sizes.transformer:
             self.transformer = Transformer(sizes.transformer, vocabulary.subwords)
             self.from_transformer = Linear(self.transformer.size, size)

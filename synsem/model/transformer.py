@@ -1,7 +1,7 @@
 """A Hugging Face encoder that gives each word a vector, for the `accurate` preset."""
 
 from types import ModuleType
-from typing import Any, Self
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -53,10 +53,10 @@ class Transformer(nn.Module):
             trust_remote_code=False,
             attn_implementation="eager",
         )
-        # The lowest third learns little from a treebank, and leaving it fixed saves a third of the time.
+        # The embeddings and the lowest layers learn little from a treebank, and cost much time to train.
         for name, parameter in self.encoder.named_parameters():
             layer = next((int(part) for part in name.split(".") if part.isdigit()), -1)
-            parameter.requires_grad_(layer >= self.encoder.config.num_hidden_layers // 3)
+            parameter.requires_grad_(layer >= self.encoder.config.num_hidden_layers // 6)
         self.size: int = self.encoder.config.hidden_size
         self.window = min(WINDOW, self.encoder.config.max_position_embeddings - 4)
         # RoBERTa and its kin count positions from after the padding token.
@@ -66,10 +66,6 @@ class Transformer(nn.Module):
         self.tokeniser.no_truncation()
         self.opening, *_, self.closing = self.tokeniser.encode("a").ids
         self.reduced_precision = True
-
-    def train(self, mode: bool = True) -> Self:
-        """Its own dropout stays off: on a CPU it is slow, and a few epochs do not need it."""
-        return super().train(False)
 
     def forward(self, inputs: Inputs) -> Tensor:
         """The mean over each word's pieces. Root gets the token that closes the sentence."""

@@ -60,8 +60,8 @@ PRESETS["accurate"] = replace(
     encoder="FacebookAI/roberta-base",
     epochs=6,
     weight_decay=0.05,
-    learning_rate=2e-3,
-    batch_words=800,
+    learning_rate=1e-3,
+    batch_words=600,
     hidden_words=0.3,
 )
 
