@@ -1,9 +1,10 @@
 // Requests go to the server one at a time, in order, and again until they are answered.
 // Edits that are not saved yet are kept in the tab's storage, so they also outlive a reload.
 
-const RESEND_MS = 2000;
+// Longer than the server waits for a locked file: a run that starts at once discards the last one's answer.
+const RESEND_MS = 3000;
 const RESEND_WHILE_LOADING_MS = 700;
-const SLOW_AFTER_ATTEMPTS = 3;
+const SLOW_AFTER_ATTEMPTS = 2;
 const STORAGE_KEY = "synsem-unsaved-edits";
 const REMINDER_ID = "synsem-reminder";
 const SEEN = { number: 0, revision: 2, words: 3 }; // places in an edit's `seen`
