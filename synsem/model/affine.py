@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from synsem.model.compiled import vectorised, vectorised_inline
-from synsem.model.prefetch import prefetch
+from synsem.model.tile import prefetch_row
 
 Array = np.ndarray
 Precision = Literal["float32", "int8"]
@@ -158,8 +158,8 @@ def _store_pairs(
 ) -> None:
     for i in range(len(values)):
         soon = min(i + 4, len(values) - 1)
-        prefetch(left[left_rows[soon]])
-        prefetch(right[right_rows[soon]])
+        prefetch_row(left, left_rows[soon])
+        prefetch_row(right, right_rows[soon])
         target, first, second = values[i], left[left_rows[i]], right[right_rows[i]]
         steps[i] = max(_step_for(target, first), _step_for(target, second))
         _put(target, first, steps[i])

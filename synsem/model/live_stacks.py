@@ -13,8 +13,8 @@ from synsem.model.frozen import FrozenNetwork
 from synsem.model.frozen_lstm import CellPool
 from synsem.model.inputs import Chains
 from synsem.model.network import STACK_NAMES
-from synsem.model.prefetch import prefetch
 from synsem.model.stack_lstm import chain_forest
+from synsem.model.tile import prefetch_row
 from synsem.model.vocabulary import UNKNOWN, Vocabulary
 from synsem.transitions.records import NOTHING, Heap
 from synsem.transitions.rules import M_FETCH, M_PRED
@@ -203,9 +203,9 @@ def _features(
     for i in range(len(sights)):
         soon = sights[min(i + 2, len(sights) - 1)]
         for stack in stacks:
-            prefetch(summaries[soon[stack]])
+            prefetch_row(summaries, soon[stack])
         for place in (TOP, SECOND, FRONT):
-            prefetch(views[soon[place], first_view + (place == FRONT)])
+            prefetch_row(views[soon[place]], first_view + (place == FRONT))
         at = 0
         for stack in stacks:
             at = copy_into(row, at, summaries[sights[i, stack]])

@@ -14,6 +14,8 @@ from numba.core import cgutils
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
+from synsem.model.compiled import inlined
+
 LANES = 16  # floats in a register, and in a cache line
 HEIGHT, WIDTH = 8, 2 * LANES
 
@@ -41,6 +43,13 @@ def add_tile(
 def prefetch(typing: Any, array: Any, row: Any, column: Any) -> Any:
     """Send for array[row, column] without waiting for it. It need not exist."""
     return types.void(array, types.int64, types.int64), partial(_generate, _prefetch)
+
+
+@inlined
+def prefetch_row(array: Any, row: int) -> None:
+    """The processor cannot guess which row a gather reads next."""
+    for column in range(0, array.shape[1] + LANES - 1, LANES):
+        prefetch(array, row, column)
 
 
 def _add_tile(
