@@ -172,13 +172,16 @@ class _Merge:
                 self.known["text without id", _letters(words)].append(known)
 
     def new_prose(self, incoming: list[_Incoming]) -> list[_Incoming]:
-        """Prose is added after what is there, unless it is the same file again. Its ids only count from 1."""
+        """Prose is added after what is there; of a file that is mostly there, only its new sentences are.
+
+        Its ids only count from 1, so they shift when a sentence is put in.
+        """
         there = {known.words: known for matches in self.known.values() for known in matches}
-        is_all_there = all(item.words in there for item in incoming)
+        is_same_file = sum(item.words in there for item in incoming) > len(incoming) / 2
         new: list[_Incoming] = []
         for item in incoming:
             same = [it for it in self.known.get(("id", item.sent_id or ""), ()) if it.words == item.words]
-            if same or is_all_there:
+            if same or (is_same_file and item.words in there):
                 self.report.merged.append((same[0] if same else there[item.words]).number)
             else:
                 new.append(_with_id(item, self._free_id(self.size + len(new) + 1)))
@@ -212,8 +215,6 @@ class _Merge:
             report.kept.append(known.number)
             return
         (report.merged if known else report.added).append(keys[1])
-        if known and known.is_broken:  # the file has been mended
-            self.tables.execute("DELETE FROM imported WHERE corpus = ? AND number = ?", keys)
         if known is None or known.is_broken:
             self.tables.execute(
                 """REPLACE INTO sentence (corpus, number, sent_id, words, text, error)
@@ -228,6 +229,9 @@ class _Merge:
             (report.accepted if is_accepted else report.unfinished).append(keys[1])
         conll = "".join(part.conll for part in group)
         self._store(keys, owner, gold, ACCEPTED if is_accepted else NEW, first.format, conll)
+        if known and known.is_broken:  # deleted last, or its rowid would be reused and `Desk.version` stay
+            query = "DELETE FROM imported WHERE corpus = ? AND number = ? AND annotator != ?"
+            self.tables.execute(query, (*keys, owner))
 
     def _store(
         self, keys: tuple[int, int], owner: str, gold: bool, status: str, format: str, conll: str

@@ -271,6 +271,23 @@ def test_more_prose_is_added_with_ids_of_its_own(imported):
     assert [s.sent_id for s in written] == list("123456")
 
 
+def test_a_revised_prose_file_adds_only_its_new_sentences(imported):
+    imported("Dogs bark. Cats purr. Owls hoot.")
+    desk = imported("A title. Dogs bark. Cats purr. Owls hoot.")
+    texts = [entry.parts[0].sentence.text for entry in desk.entries()]
+    assert texts == ["Dogs bark.", "Cats purr.", "Owls hoot.", "A title."]
+
+
+@pytest.mark.parametrize("options", [{}, {"annotator": "ann"}])
+def test_mending_the_last_sentence_is_a_new_version(imported, workspace, options):
+    row = "# sent_id = {}\n1\tGo\tgo\tVERB\tVB\t_\t{}\troot\t_\t_\n\n".format
+    before = imported(row("a", 0) + row("b", 9)).version()
+    imported(row("b", 0), **options)
+    desk = workspace.desk("c", "me")
+    assert desk.version() != before
+    assert desk.open(2).parts[0].sentence.forms == ("Go",)
+
+
 def test_an_adjudicator_adopts_what_two_agree_on_but_keeps_their_own_work(imported, workspace):
     ann, bob = (imported(EXAMPLES, annotator=name, gold=True) for name in ("ann", "bob"))
     edit(by_hand(bob), 2, "cell", word=1, column="lemmas", value="other")
