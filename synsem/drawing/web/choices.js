@@ -73,7 +73,7 @@ function mountChoices(parent, options) {
     const marked = ([label]) => [taken, choices.oracle].includes(actionText(group, label));
     const room = BEST_LABELS - labels.filter(marked).length;
     const spare = labels.filter(
-      (entry) => !marked(entry) && (entry[1] >= 0.001 || labels.length <= BEST_LABELS),
+      (entry) => !marked(entry) && (entry[1] >= 0.01 || labels.length <= BEST_LABELS),
     );
     const best = labels.filter((entry) => marked(entry) || spare.slice(0, room).includes(entry));
     const more = labels.length - best.length;
