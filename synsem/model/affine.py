@@ -128,7 +128,7 @@ def store_row(values: Array, steps: Array, i: int, row: Array) -> None:
 
 @vectorised_inline
 def _step_for(target: Array, row: Array) -> np.float32:
-    if isinstance(target[0], f32):
+    if isinstance(target[0], f32):  # type: ignore[misc]
         return f32(1)
     most = np.int32(1 << 27)
     for j in range(len(row)):  # floats without their sign sort like their bits, and this vectorises
@@ -140,7 +140,7 @@ def _step_for(target: Array, row: Array) -> np.float32:
 def _put(target: Array, row: Array, step: np.float32) -> None:
     scale = f32(1) / step
     for j in range(len(row)):
-        if isinstance(target[0], f32):
+        if isinstance(target[0], f32):  # type: ignore[misc]
             target[j] = row[j]
         else:
             target[j] = np.int32(np.rint(row[j] * scale))
