@@ -43,7 +43,8 @@ class _States(torch.autograd.Function):
         for rows, from_word in zip(words, from_words if views.size else ()):
             distinct, which = _distinct(rows, len(views))
             terms = product(views, distinct, laid_out(from_word.T, training), np.zeros_like(bias))
-            _add_terms(states, terms, which)
+            if len(distinct):  # the loop takes a first row, even where it does not read it
+                _add_terms(states, terms, which)
             places.append((from_word, distinct, which))
         _rectify(states, mask_seeds(len(own)), rate)
         ctx.saved = states, own, from_own, places, training, (first_view, views, words, seeds, rate)
@@ -58,7 +59,8 @@ class _States(torch.autograd.Function):
         d_views, d_from_words = zeros(*views.shape), []
         for from_word, distinct, which in places:
             d_terms = zeros(len(distinct), d_sums.shape[1])
-            scatter(d_sums, 0, d_terms, which)
+            if len(distinct):
+                scatter(d_sums, 0, d_terms, which)
             add_product(d_views, distinct, d_terms, np.arange(len(distinct)), laid_out(from_word, training))
             d_from_words += gradients(d_terms, [(views, distinct)], training)[0]
         (d_from_own,), d_bias = gradients(d_sums, [(own, steps)], training)

@@ -51,7 +51,7 @@ def show_debugger(tools: DeltaGenerator) -> None:
             is_loading = parser is None
         except InputError as error:
             notes.append(Note(f"No scores: {message(error)}", "notice"))
-    if given is None and leaves_predicates_open(corpus.sample):
+    if given is None and leaves_predicates_open([sentence, *corpus.sample]):
         given = "tags"
     request = Request(corpus, number, follow, parser, transitions, given)
     try:
