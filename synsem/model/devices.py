@@ -19,9 +19,9 @@ def check_device(device: Device) -> None:
         )
 
 
-def transformers_in(module: torch.nn.Module) -> list[Transformer]:
+def move_transformers(module: torch.nn.Module, device: Device) -> list[Transformer]:
     """Only these move to a GPU: the stacks take thousands of small steps, in loops compiled for the CPU."""
-    return [part for part in module.modules() if isinstance(part, Transformer)]
+    return [part.to(device) for part in module.modules() if isinstance(part, Transformer)]
 
 
 @contextmanager

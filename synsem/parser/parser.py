@@ -13,7 +13,7 @@ from synsem.errors import InputError
 from synsem.formats import read_string
 from synsem.model.affine import Precision, fastest_precision
 from synsem.model.decoder import Decoder
-from synsem.model.devices import Device, check_device, transformers_in, using_threads
+from synsem.model.devices import Device, check_device, move_transformers, using_threads
 from synsem.model.folder import load_model
 from synsem.model.frozen import FrozenNetwork
 from synsem.model.network import STACK_NAMES, Model
@@ -51,8 +51,7 @@ class Parser:
         with using_threads(threads):
             self._networks = [FrozenNetwork(network, self.precision) for network in model.networks]
         for network in self._networks:
-            for transformer in transformers_in(network.encoder):
-                transformer.to(device)
+            move_transformers(network.encoder, device)
         actions = model.vocabulary.known_actions
         self.labels = sorted(
             {plain(a.label) for a in actions if a.label and a.transition in DEPENDENCY_TRANSITIONS}

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 
 from synsem.errors import InputError
+from synsem.model.architecture import Architecture
 from synsem.model.encoders import Encoding
 from synsem.model.frozen import FrozenNetwork
 from synsem.model.inputs import Chains, number_inputs
@@ -36,11 +37,7 @@ def tag(
         raise InputError(f"given must be words, tags or predicates, not {given!r}")
     visible = [_visible_part(sentence, given) for sentence in sentences]
     network = networks[-1]
-    if not network.sizes.is_contextual and vocabulary.knows_tags:
-        for sentence, part in zip(sentences, visible):
-            if len(part) and not _has_tags(part):
-                remedy = "let it read the tags" if _has_tags(sentence) else "give it tagged input"
-                raise sentence.error(f"this model has no tagger: {remedy}, or use a default-preset model")
+    require_tags(network.sizes, vocabulary, sentences, visible)
     inputs = number_inputs(visible, vocabulary)
     encodings = [each.encoder(inputs) for each in networks]
     context = cache(lambda: network.encoder.tagger_input(inputs, encodings[-1]))
@@ -79,6 +76,17 @@ def tag(
             sentence = sentence.with_predicates(tuple(found))
         filled.append(sentence)
     return Tagged(filled, inputs.sentences, encodings)
+
+
+def require_tags(
+    sizes: Architecture, vocabulary: Vocabulary, sentences: Sequence[Sentence], visible: Sequence[Sentence]
+) -> None:
+    """A model without a tagger needs tags in what it may read of each sentence."""
+    if not sizes.is_contextual and vocabulary.knows_tags:
+        for sentence, part in zip(sentences, visible):
+            if len(part) and not _has_tags(part):
+                remedy = "let it read the tags" if _has_tags(sentence) else "give it tagged input"
+                raise sentence.error(f"this model has no tagger: {remedy}, or use a default-preset model")
 
 
 def _visible_part(sentence: Sentence, given: Given | None) -> Sentence:

@@ -9,7 +9,7 @@ from statistics import fmean
 import numpy as np
 import torch
 
-from synsem.model.devices import Device, transformers_in
+from synsem.model.devices import Device, move_transformers
 from synsem.model.folder import as_stored, save_model
 from synsem.model.network import Model
 from synsem.parser import Parser
@@ -45,7 +45,7 @@ class Loop:
         self.network = self.model.networks[-1]
         self.parameters = [parameter for parameter in self.network.parameters() if parameter.requires_grad]
         pretrained = {
-            p for part in transformers_in(self.network) for p in part.to(self.options.device).parameters()
+            p for part in move_transformers(self.network, self.options.device) for p in part.parameters()
         }
         tuning = self.preset if isinstance(self.preset, FineTuning) else None
         outputs = [*self.network.outputs.parameters(), self.network.sense_bias] if tuning else []

@@ -11,10 +11,11 @@ from typing import Any
 
 from synsem.errors import InputError
 from synsem.formats import read
-from synsem.model.devices import transformers_in, using_threads
-from synsem.model.folder import SETTINGS, as_stored, load_model, save_model
+from synsem.model.devices import move_transformers, using_threads
+from synsem.model.folder import SETTINGS, load_model, save_model
 from synsem.model.network import Model
 from synsem.parser import Parser
+from synsem.parser.tagging import require_tags
 from synsem.sentence import Sentence, leaves_predicates_open
 from synsem.training.calibration import calibrate
 from synsem.training.checkpoint import Checkpoint, writing_in
@@ -77,8 +78,7 @@ def _run(
         "sentences": len(sentences),
     }
     model.about |= {"started_from": base.about} if base else {}
-    if not model.sizes.is_contextual:
-        _parser(as_stored(model), options).tag(dev)  # untagged dev is refused now, not after an epoch
+    require_tags(model.sizes, model.vocabulary, dev, visible=dev)  # now, and not after the first epoch
     examples = Examples(sentences, derivations, model.vocabulary)
     del sentences, derivations
 
@@ -109,8 +109,7 @@ def _fingerprint(model: Model, recipe: Preset, examples: Examples) -> str:
 def _calibrate_saved(folder: Path, dev: Sequence[Sentence], recipe: Preset, options: Options) -> None:
     best = load_model(folder)
     if sound := [s for s in dev if not (best.system.has_syntax and s.tree_problems())]:
-        for transformer in transformers_in(best.networks):
-            transformer.to(options.device)
+        move_transformers(best.networks, options.device)
         derivations, _ = derive_all(sound, best.system, strict=False)
         calibrate(best.networks[-1], Examples(sound, derivations, best.vocabulary), recipe)
         with writing_in(folder):
