@@ -65,3 +65,6 @@ SMALL_PRESETS = {
         epochs=8,
     ),
 }
+SMALL_PRESETS["accurate"] = replace(
+    PRESETS["accurate"], sizes=SMALL_PRESETS["default"].sizes, learning_rate=0.02, epochs=8
+)

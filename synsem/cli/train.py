@@ -52,6 +52,12 @@ def train(
             metavar="FILE", help="Less trusted sentences, such as model-labelled ones; they fade out."
         ),
     ] = None,
+    own_mistakes: Annotated[
+        bool,
+        typer.Option(
+            "--own-mistakes", help="Also learn to go on after an error; takes nearly twice as long."
+        ),
+    ] = False,
     start_from: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Fine-tune this model; it is left as it is.")
     ] = None,
@@ -79,6 +85,7 @@ def train(
             encoder=encoder,
             vectors=vectors,
             extra=formats.read(extra, format, encoding=encoding) if extra else None,
+            own_mistakes=own_mistakes,
             start_from=start_from,
             resume=resume,
             listener=listener,

@@ -112,6 +112,7 @@ class ContextEncoder(nn.Module):
         self.tags = Symbols(len(vocabulary.tags), sizes.word_size, scale=1.2 if sizes.transformer else 0.3)
         if sizes.transformer:
             self.transformer = Transformer(sizes.transformer, vocabulary.subwords)
+            self.hints = Symbols(len(vocabulary.tags), self.transformer.size, scale=0.03)
             self.from_transformer = Linear(self.transformer.size, size)
         self.layers = nn.ModuleList(BiLSTM(size, size, sizes.dropout) for _ in range(sizes.context_layers))
         self.norms = nn.ModuleList(AddAndNorm(size) for _ in range(sizes.context_layers))
@@ -123,7 +124,8 @@ class ContextEncoder(nn.Module):
     def forward(self, inputs: Inputs) -> Encoding:
         context = self.embed(inputs)
         if self.sizes.transformer:
-            context = context / 2 + 2 * self.from_transformer(self.transformer(inputs))
+            read = self.transformer(inputs, self.hints(inputs.tags))
+            context = context / 2 + 2 * self.from_transformer(read)
         for layer, norm in zip(self.layers, self.norms):
             change = layer(self._drop(context, inputs.sentences), inputs.sentences)
             context = norm(context, change)

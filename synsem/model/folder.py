@@ -17,7 +17,7 @@ from synsem.model.network import Model
 from synsem.model.vocabulary import Vocabulary
 from synsem.transitions import System, Variant
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SETTINGS, VOCABULARY, WEIGHTS = "model.json", "vocabulary.json", "weights.safetensors"
 LONG_TABLE = 2000  # rows: these embeddings are most of a model, and lose nothing in 8 bits
 STEPS = ".steps"  # beside such a table, the size of one step in each row
@@ -77,7 +77,8 @@ def load_model(folder: Path) -> Model:
         vocabulary = Vocabulary(**json.loads(path.read_bytes()))
         vocabulary.check(system.has_syntax)
         path = folder / WEIGHTS
-        return _with_weights(Model(sizes, system, vocabulary, about=settings["about"]), load_file(path))
+        model, weights = Model(sizes, system, vocabulary, about=settings["about"]), load_file(path)
+        return _with_weights(model, weights | _blank_hints(model) if version == 1 else weights)
     except InputError:
         raise
     except (
@@ -95,6 +96,12 @@ def load_model(folder: Path) -> Model:
 def as_stored(model: Model) -> Model:
     """The model that saving and loading would give."""
     return _with_weights(Model(model.sizes, model.system, model.vocabulary), stored_weights(model))
+
+
+def _blank_hints(model: Model) -> dict[str, torch.Tensor]:
+    """In format 1, a transformer was not shown the tags."""
+    weights = model.networks.state_dict().items()
+    return {name: torch.zeros_like(values) for name, values in weights if name.endswith(".hints.weight")}
 
 
 def _with_weights(model: Model, weights: dict[str, torch.Tensor]) -> Model:

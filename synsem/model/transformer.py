@@ -1,20 +1,27 @@
 """A Hugging Face encoder that gives each word a vector, for the `accurate` preset."""
 
+from contextvars import ContextVar
 from types import ModuleType
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from synsem.errors import InputError
 from synsem.model.inputs import Inputs
 
 MOST_PIECES = 6  # of a word: the rest of a long URL adds nothing
 WINDOW = 400  # pieces; a longer sentence is read in parts
-LINE, PIECES_AT_ONCE = 64, 2048
+LINE, PIECES_AT_ONCE = 96, 2048
+LAYOUTS = 4  # numbers of lines that are tried, for the least padding
+MOST_LAYERS = 18  # the top layers of a deeper encoder serve its pretraining task, and not syntax
+MASKED = 0.08  # the share of pieces hidden in training
 NO_WORD = -1
 
 Window = list[tuple[int, int]]  # pieces, each with the row of its word
+Line = list[tuple[int, int, int, int]]
+_HINTS: ContextVar[Tensor] = ContextVar("hints")  # not an attribute, since threads share the encoder
 _HAS_BFLOAT16 = any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16")))
 
 
@@ -34,11 +41,16 @@ def fetch_pretrained(name: str) -> tuple[dict[str, Any], str, dict[str, Tensor]]
     """The configuration, tokeniser and weights of an encoder on the hub or in a folder."""
     library = _transformers()
     try:
-        encoder = library.AutoModel.from_pretrained(name, trust_remote_code=False, use_safetensors=True)
+        settings = library.AutoConfig.from_pretrained(name, trust_remote_code=False)
+        settings.num_hidden_layers = min(settings.num_hidden_layers, MOST_LAYERS)
+        encoder = library.AutoModel.from_pretrained(
+            name, config=settings, trust_remote_code=False, use_safetensors=True
+        )
         tokeniser = library.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot load the encoder: {str(error).splitlines()[0]}", name) from error
     configuration = {key: value for key, value in encoder.config.to_diff_dict().items() if key != "dtype"}
+    configuration["mask_token_id"] = tokeniser.mask_token_id
     return configuration, tokeniser.backend_tokenizer.to_str(), encoder.state_dict()
 
 
@@ -54,9 +66,11 @@ class Transformer(nn.Module):
             attn_implementation="eager",
         )
         # The embeddings and the lowest layers learn little from a treebank, and cost much time to train.
-        for name, parameter in self.encoder.named_parameters():
-            layer = next((int(part) for part in name.split(".") if part.isdigit()), -1)
-            parameter.requires_grad_(layer >= self.encoder.config.num_hidden_layers // 6)
+        layers = next(part for part in self.encoder.modules() if isinstance(part, nn.ModuleList))
+        self.encoder.requires_grad_(False)
+        self.trained_layers = [layer.requires_grad_() for layer in layers[len(layers) // 3 :]]
+        self.trained_layers[0].register_forward_pre_hook(_add_hints)
+        self.mask_piece: int | None = configuration.get("mask_token_id")
         self.size: int = self.encoder.config.hidden_size
         self.window = min(WINDOW, self.encoder.config.max_position_embeddings - 4)
         # RoBERTa and its kin count positions from after the padding token.
@@ -67,14 +81,22 @@ class Transformer(nn.Module):
         self.opening, *_, self.closing = self.tokeniser.encode("a").ids
         self.reduced_precision = True
 
-    def forward(self, inputs: Inputs) -> Tensor:
-        """The mean over each word's pieces. Root gets the token that closes the sentence."""
+    def forward(self, inputs: Inputs, hints: Tensor) -> Tensor:
+        """The mean over each word's pieces. Root gets the token that closes the sentence.
+
+        A word's row of `hints` is added to its pieces below the trained layers.
+        """
         packed, device = _pack(self._windows(inputs)), self.encoder.device
+        hints = functional.pad(hints, (0, 0, 0, 1)).to(device)  # the last row is NO_WORD's
         totals, counts = torch.zeros(len(inputs.forms) + 1, self.size), torch.zeros(len(inputs.forms) + 1)
         reduced = self.reduced_precision and (device.type == "cuda" or _HAS_BFLOAT16)
         with torch.autocast(device.type, torch.bfloat16, enabled=reduced):
             for part in packed.split(PIECES_AT_ONCE // packed.shape[1]):
                 pieces, rows, places, windows = part.to(device).unbind(2)
+                if self.training and self.mask_piece is not None:
+                    hidden = (torch.rand(pieces.shape) < MASKED).to(device) & (places > 0)
+                    pieces = pieces.masked_fill(hidden, self.mask_piece)
+                _HINTS.set(hints[rows])
                 same_window = (windows[:, :, None] == windows[:, None, :])[:, None]
                 mask = torch.where(same_window, 0.0, -1e4)
                 vectors = self.encoder(
@@ -101,16 +123,27 @@ class Transformer(nn.Module):
         return windows
 
 
+def _add_hints(layer: nn.Module, arguments: tuple[Tensor, ...]) -> tuple[Tensor, ...]:
+    """Added to the embeddings instead, they would need gradients through the layers that are not trained."""
+    return arguments[0] + _HINTS.get(), *arguments[1:]
+
+
 def _pack(windows: list[Window]) -> Tensor:
     """Several windows to a line, since padding costs as much as text: lines x places x 4 numbers.
 
     The numbers are the piece, its word's row, its place in its window, and the window.
     """
-    width = max(*map(len, windows), min(LINE, sum(map(len, windows))))
-    lines: list[list[tuple[int, int, int, int]]] = []
-    for number, window in enumerate(sorted(windows, key=len, reverse=True)):
-        line = next((line for line in lines if len(line) + len(window) <= width), None)
-        if line is None:
-            lines.append(line := [])
-        line += [(piece, row, place, number) for place, (piece, row) in enumerate(window)]
+    windows = sorted(windows, key=len, reverse=True)
+    fewest = max(sum(map(len, windows)) // max(LINE, len(windows[0])), 1)
+    layouts = (_deal(windows, count) for count in range(fewest, fewest + LAYOUTS))
+    lines = min(layouts, key=lambda lines: len(lines) * max(map(len, lines)))
+    width = max(map(len, lines))
     return torch.tensor([line + [(0, NO_WORD, 0, -1)] * (width - len(line)) for line in lines])
+
+
+def _deal(windows: list[Window], count: int) -> list[Line]:
+    """Each window goes on the line that is shortest so far."""
+    lines: list[Line] = [[] for _ in range(count)]
+    for number, window in enumerate(windows):
+        min(lines, key=len).extend((piece, row, place, number) for place, (piece, row) in enumerate(window))
+    return lines

@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from synsem.model.network import SEMANTIC, SYNTACTIC, Network
 from synsem.parser.parser import batches_by_length
-from synsem.training.examples import IGNORED, Examples
+from synsem.training.examples import Examples
 from synsem.training.presets import Preset
 
 TEMPERATURES = torch.linspace(0.8, 3.0, 23)
@@ -26,9 +26,7 @@ def calibrate(network: Network, dev: Examples, preset: Preset) -> None:
     for batch in batches_by_length(dev.lengths.tolist(), 1000):
         decisions = dev.decisions(network, np.array(batch), noise, random)
         for name in decisions.keys() & {"syntactic", "semantic", "senses"}:
-            scores, right = decisions[name]
-            known = (right != IGNORED) & scores.gather(1, right.clamp(min=0)[:, None])[:, 0].isfinite()
-            scores, right = scores[known], right[known]
+            scores, right = decisions[name].answerable()
             counts[name] += len(right)
             losses[name] += torch.stack(
                 [functional.cross_entropy(scores / t, right, reduction="sum") for t in TEMPERATURES]

@@ -1,28 +1,27 @@
-"""A corpus in numbers, and the loss of a batch of it."""
+"""A corpus in numbers, and the decisions that a network makes about a batch of it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import torch
-from torch import Tensor
-from torch.nn import functional
 
 from synsem.model.batch import Batch
+from synsem.model.encoders import Encoding
 from synsem.model.inputs import FEATS, PREDICATE, UPOS, XPOS, Chains, Inputs, number_inputs, predicate_rows
 from synsem.model.network import Network
-from synsem.model.teacher_forcing import Derivations, score_derivations
+from synsem.model.teacher_forcing import Decisions, Derivations, score_derivations
 from synsem.model.vocabulary import UNKNOWN, Vocabulary, numbered, predicate_lemmas
 from synsem.parser.results import candidate_senses
 from synsem.sentence import Sentence
+from synsem.training.loss import DETOURS, IGNORED, Choices
+from synsem.training.mistakes import Detour, Mistakes
 from synsem.training.presets import Preset
 from synsem.training.vocabularies import tagger_targets
 from synsem.transitions import Action
 from synsem.transitions.rules import M_PRED
 
-IGNORED = -100  # torch's mark for a missing target
 RARE_WORD_WEIGHT = 0.25  # a word seen n times is made unknown with probability 0.25 / (0.25 + n)
-TAGGER_WEIGHT = 0.5
 
 
 class Examples:
@@ -42,20 +41,23 @@ class Examples:
         }
 
     def decisions(
-        self, network: Network, chosen: np.ndarray, noise: Preset | None, random: np.random.Generator
-    ) -> dict[str, tuple[Tensor, Tensor]]:
+        self,
+        network: Network,
+        chosen: np.ndarray,
+        noise: Preset | None,
+        random: np.random.Generator,
+        mistakes: Mistakes | None = None,
+    ) -> dict[str, Choices]:
         """The scores and right answers of every kind of decision about the chosen sentences."""
         complete, rows = self.inputs.select(chosen)
         inputs = self._hide(complete, noise, random) if noise else complete
         steps, step_rows = self.steps.select(chosen)
         encoding = network.encoder(inputs)
-        batch = Batch(inputs.sentences, self.is_predicate[rows], network.system)
-        derivations = Derivations(steps, self.moves[step_rows])
-        scored = score_derivations(
-            network, self.vocabulary, encoding, batch, derivations, self.candidates[rows]
-        )
+        scored = self._score(network, encoding, chosen, Derivations(steps, self.moves[step_rows]))
         right = self.right_actions[step_rows]
-        found = {name: (scores, torch.from_numpy(right[at])) for name, (at, scores) in scored.items()}
+        found = {name: Choices(scores, torch.from_numpy(right[at])) for name, (at, scores) in scored.items()}
+        if detours := mistakes and mistakes.detours(chosen, steps, scored, right, random):
+            found |= self._after_mistakes(network, encoding, chosen, detours)
 
         for name, tagger in network.encoder.taggers.items():
             if name == "predicates" and not network.system.has_roles:
@@ -67,18 +69,34 @@ class Examples:
             ):  # there is nothing to learn from a cell that the encoder was shown
                 targets = np.where(_shown(inputs, name), IGNORED, targets)
             asked = np.flatnonzero(targets != IGNORED)
-            found[name] = tagger(context, asked), torch.from_numpy(targets[asked])
+            found[name] = Choices(tagger(context, asked), torch.from_numpy(targets[asked]))
         return found
 
-    def loss(
-        self, network: Network, chosen: np.ndarray, noise: Preset, random: np.random.Generator
-    ) -> Tensor:
-        """Equation 5 summed over the steps, plus the taggers' losses."""
-        total = torch.zeros(())
-        for name, (scores, right) in self.decisions(network, chosen, noise, random).items():
-            weight = TAGGER_WEIGHT if name in self.vocabulary.predicted else 1
-            total = total + weight * functional.cross_entropy(scores, right, reduction="sum")
-        return total
+    def _score(
+        self, network: Network, encoding: Encoding, chosen: np.ndarray, derivations: Derivations
+    ) -> dict[str, Decisions]:
+        sentences, rows = self.inputs.sentences.select(chosen)
+        batch = Batch(sentences, self.is_predicate[rows], network.system)
+        return score_derivations(
+            network, self.vocabulary, encoding, batch, derivations, self.candidates[rows]
+        )
+
+    def _after_mistakes(
+        self, network: Network, encoding: Encoding, chosen: np.ndarray, detours: list[Detour]
+    ) -> dict[str, Choices]:
+        """The decisions along the detours, which share the batch's `encoding`."""
+        places, sentences, derivations, mistakes = zip(*detours)
+        rows = self.inputs.sentences.select(chosen)[0].select(np.array(places))[1]
+        encoding = Encoding(encoding.leaves[rows], encoding.views[rows], None)
+        steps = Chains(np.array(list(map(len, derivations))))
+        moves, right = _number_actions(sentences, derivations, self.vocabulary)
+        right[steps.places <= np.array(mistakes)[steps.owners]] = IGNORED
+        scored = self._score(network, encoding, chosen[list(places)], Derivations(steps, moves))
+        return {
+            DETOURS[name]: Choices(scores, torch.from_numpy(right[at])).answerable()
+            for name, (at, scores) in scored.items()
+            if name in DETOURS
+        }
 
     def _hide(self, inputs: Inputs, noise: Preset, random: np.random.Generator) -> Inputs:
         """Take away what input will sometimes lack: known words, and whole columns."""

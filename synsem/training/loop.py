@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 import torch
@@ -17,13 +18,16 @@ from synsem.scoring import Counts, Scores, sentence_counts
 from synsem.sentence import Sentence
 from synsem.training.checkpoint import Checkpoint, writing_in
 from synsem.training.examples import Examples
+from synsem.training.loss import total_loss
 from synsem.training.memory import reusing_memory
+from synsem.training.mistakes import Mistakes
 from synsem.training.options import Options
 from synsem.training.presets import FineTuning, Preset
 from synsem.training.progress import Batches, Epoch, Listener
 from synsem.training.sampling import epoch_batches
 
 WARM_UP = 0.04  # of the whole run
+LAYER_DECAY = 0.92  # each layer of a pretrained encoder learns this much slower than the one above it
 FEWEST_BATCHES = 25  # in an epoch: a small corpus gets small batches, or it would get too few updates
 NOISE = 30  # a dev score near 90 on n words is uncertain by about this many points over the root of n
 
@@ -40,25 +44,24 @@ class Loop:
     checkpoint: Checkpoint
     listener: Listener
     start: Model | None = None  # the model being fine-tuned, which is kept if every epoch is worse
+    mistakes: Mistakes | None = None
 
     def __post_init__(self) -> None:
         self.network = self.model.networks[-1]
         self.parameters = [parameter for parameter in self.network.parameters() if parameter.requires_grad]
-        pretrained = {
-            p for part in move_transformers(self.network, self.options.device) for p in part.parameters()
-        }
+        transformers = move_transformers(self.network, self.options.device)
+        pretrained = [list(layer.parameters()) for part in transformers for layer in part.trained_layers]
         tuning = self.preset if isinstance(self.preset, FineTuning) else None
         outputs = [*self.network.outputs.parameters(), self.network.sense_bias] if tuning else []
-        apart = pretrained | set(outputs)
+        apart = set(outputs).union(*pretrained)
         own = [p for p in self.parameters if p not in apart]
-        groups = [
+        groups: list[dict[str, Any]] = [
             {"params": [p for p in own if p.dim() > 1], "weight_decay": self.preset.weight_decay, "share": 1},
             {"params": [p for p in own if p.dim() == 1], "weight_decay": 0, "share": 1},
-            {
-                "params": [p for p in self.parameters if p in pretrained],
-                "weight_decay": 0,
-                "share": self.preset.encoder_rate,
-            },
+            *(
+                {"params": layer, "weight_decay": 0, "share": self.preset.encoder_rate * LAYER_DECAY**depth}
+                for depth, layer in enumerate(reversed(pretrained))
+            ),
             {"params": outputs, "weight_decay": 0, "share": tuning.output_rate if tuning else 1},
         ]
         epsilon = tuning.epsilon if tuning else 1e-8
@@ -115,10 +118,17 @@ class Loop:
         torch.manual_seed(int(random.integers(2**62)))
         batch_words = min(self.preset.batch_words, self.words // FEWEST_BATCHES + 1)
         batches = epoch_batches(
-            self.examples.lengths, self.trusted, batch_words, epoch / self.preset.epochs, random
+            self.examples.lengths,
+            self.trusted,
+            batch_words,
+            epoch / self.preset.epochs,
+            random,
+            mixed=bool(self.preset.encoder),
         )
+        # Until halfway its mistakes are not those that the finished model will make.
+        mistakes = self.mistakes if epoch >= self.preset.epochs // 2 else None
         self.network.train()
-        total_loss, words = 0.0, 0
+        losses, words = 0.0, 0
         for done, batch in enumerate(batches, 1):
             progress = (epoch + (done - 0.5) / len(batches)) / self.preset.epochs
             for group in self.optimiser.param_groups:
@@ -127,16 +137,15 @@ class Loop:
                     * self.preset.learning_rate
                     * min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
                 )
-            loss = self.examples.loss(self.network, batch, self.preset, random)
+            decisions = self.examples.decisions(self.network, batch, self.preset, random, mistakes)
+            loss = total_loss(decisions, self.preset.smoothing)
             self.optimiser.zero_grad()
             (loss / batch_words).backward()
             torch.nn.utils.clip_grad_norm_(self.parameters, 1.0, foreach=True)
             self.optimiser.step()
-            total_loss, words = total_loss + loss.item(), words + int(self.examples.lengths[batch].sum())
-            self.listener(
-                Batches(epoch + 1, self.preset.epochs, done, len(batches), total_loss / max(words, 1))
-            )
-        return total_loss / words, words
+            losses, words = losses + loss.item(), words + int(self.examples.lengths[batch].sum())
+            self.listener(Batches(epoch + 1, self.preset.epochs, done, len(batches), losses / max(words, 1)))
+        return losses / words, words
 
 
 def dev_scores(model: Model, dev: Sequence[Sentence], device: Device) -> dict[str, float]:

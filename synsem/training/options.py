@@ -27,6 +27,7 @@ class Options:
     encoder: str | None = None
     vectors: File | None = None
     extra: File | Sequence[Sentence] | None = None
+    own_mistakes: bool = False
     start_from: File | None = None
     resume: bool = False
 

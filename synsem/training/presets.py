@@ -1,6 +1,6 @@
 """The network sizes and training settings behind `--preset`."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from synsem.model.architecture import Architecture
 
@@ -15,8 +15,11 @@ class Preset:
     hidden_words: float = 0.0  # the share of words made unknown, on top of the rare ones
     hidden_columns: float = 0.04  # how often a sentence loses each of its tag columns
     encoder: str | None = None  # a pretrained transformer, by name or folder
-    encoder_rate: float = 0.06  # its learning rate, as a share of the others'
+    encoder_rate: float = 0.06  # the learning rate of its top layer, as a share of the others'
     bare_sentences: float = 0.0  # how often it loses them all, so that the model learns from words alone
+    # Not in the repr, which must stay as it is for a stopped run of another preset to be resumed.
+    smoothing: float = field(default=0.0, repr=False)  # the weight spread over all the legal actions
+    own_mistakes: bool = field(default=False, repr=False)  # whether it learns to go on after an error
 
 
 PRESETS = {
@@ -58,11 +61,15 @@ PRESETS["accurate"] = replace(
         context_dropout=0.15,
     ),
     encoder="FacebookAI/roberta-base",
-    epochs=6,
+    encoder_rate=0.08,
+    epochs=7,
     weight_decay=0.05,
     learning_rate=1e-3,
     batch_words=600,
     hidden_words=0.3,
+    bare_sentences=0.45,
+    smoothing=0.02,
+    own_mistakes=True,
 )
 
 PLENTY = 1_000_000  # words

@@ -22,6 +22,7 @@ from synsem.training.checkpoint import Checkpoint, writing_in
 from synsem.training.derivations import choose_system, completed, derive_all, with_trees_of
 from synsem.training.examples import Examples
 from synsem.training.loop import Loop
+from synsem.training.mistakes import Mistakes
 from synsem.training.new_names import NewNames
 from synsem.training.options import File, Options
 from synsem.training.presets import PRESETS, Preset, fine_tuning, for_corpus
@@ -77,13 +78,18 @@ def _run(
         "epochs": recipe.epochs,
         "sentences": len(sentences),
     }
+    model.about |= {"own_mistakes": True} if options.own_mistakes else {}
     model.about |= {"started_from": base.about} if base else {}
     require_tags(model.sizes, model.vocabulary, dev, visible=dev)  # now, and not after the first epoch
     examples = Examples(sentences, derivations, model.vocabulary)
+    explores = recipe.own_mistakes or options.own_mistakes
+    mistakes = Mistakes(sentences, derivations, model.vocabulary, system) if explores else None
     del sentences, derivations
 
     checkpoint = Checkpoint(folder, _fingerprint(model, recipe, examples))
-    Loop(model, examples, len(trusted), dev, recipe, options, folder, checkpoint, listener, start).run()
+    Loop(
+        model, examples, len(trusted), dev, recipe, options, folder, checkpoint, listener, start, mistakes
+    ).run()
     _calibrate_saved(folder, dev, recipe, options)
     checkpoint.path.unlink()
     shutil.rmtree(folder / SYNTAX_STAGE, ignore_errors=True)

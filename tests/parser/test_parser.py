@@ -18,6 +18,7 @@ from tests.strategies import sentences
 from tests.toys import toy_corpus
 
 TOYS = toy_corpus(12, seed=2)
+STORED = Path(__file__).with_name("stored")
 PROSE = "The committee, which met on Friday, expects to approve the plan soon. Nobody objected. We left."
 
 
@@ -190,10 +191,15 @@ def test_a_mistyped_argument_is_named(english):
         english.traces([["a"], ["b"]], prefixes=[()])
 
 
-@pytest.mark.parametrize("preset", ["paper", "default"])
-def test_a_model_of_format_1_parses_as_it_did(preset):
-    parses = Parser.load(Path(__file__).with_name("stored") / f"format-1-{preset}").parse(TOYS)
+@pytest.mark.parametrize("name", ["1-paper", "1-default", "1-accurate", "2-accurate"])
+def test_a_stored_model_parses_as_it_did(name):
+    parses = Parser.load(STORED / f"format-{name}").parse(TOYS)
     assert [(s.dependencies, s.roles) for s in parses] == [(s.dependencies, s.roles) for s in TOYS]
+
+
+def test_a_transformer_of_format_1_gives_the_scores_that_it_gave():
+    _, runner_up, *_ = Parser.load(STORED / "format-1-accurate", "float32").trace(TOYS[0]).scores[2].values()
+    assert runner_up == pytest.approx(6.7184e-8, rel=1e-3)
 
 
 @pytest.mark.parametrize("damage", [{"root_labels": []}, {"senses_of_lemma": {"make": [999]}}])

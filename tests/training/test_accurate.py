@@ -1,31 +1,44 @@
 """The accurate preset, over a tiny random encoder that the test builds."""
 
 import shutil
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
+import torch
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
 from synsem import InputError, Parser
+from synsem.model.folder import load_model
+from synsem.model.inputs import number_inputs
+from synsem.model.transformer import MOST_LAYERS, fetch_pretrained
 from tests.toys import toy_corpus
 
 
 @pytest.fixture(scope="module")
 def model(train_toy, tmp_path_factory):
     encoder, out = tmp_path_factory.mktemp("encoder"), tmp_path_factory.mktemp("accurate")
-    letters = "abcdefghijklmnopqrstuvwxyz"
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *letters, *(f"##{letter}" for letter in letters)]
-    tokeniser = Tokenizer(models.WordPiece({piece: n for n, piece in enumerate(pieces)}, unk_token="[UNK]"))
-    tokeniser.pre_tokenizer = pre_tokenizers.Whitespace()
-    tokeniser.post_processor = processors.BertProcessing(("[SEP]", 3), ("[CLS]", 2))
-    PreTrainedTokenizerFast(tokenizer_object=tokeniser).save_pretrained(encoder)
-    sizes = {"hidden_size": 16, "num_hidden_layers": 3, "num_attention_heads": 2, "intermediate_size": 16}
-    BertModel(BertConfig(vocab_size=len(pieces), max_position_embeddings=64, **sizes)).save_pretrained(
-        encoder
-    )
+    save_encoder(encoder)
     train_toy(toy_corpus(10), out, preset="accurate", encoder=str(encoder), epochs=1)
     shutil.rmtree(encoder)
     return out
+
+
+def save_encoder(folder, layers=3):
+    letters = "abcdefghijklmnopqrstuvwxyz"
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{letter}" for letter in letters)]
+    tokeniser = Tokenizer(models.WordPiece({piece: n for n, piece in enumerate(pieces)}, unk_token="[UNK]"))
+    tokeniser.pre_tokenizer = pre_tokenizers.Whitespace()
+    tokeniser.post_processor = processors.BertProcessing(("[SEP]", 3), ("[CLS]", 2))
+    PreTrainedTokenizerFast(tokenizer_object=tokeniser, mask_token="[MASK]").save_pretrained(folder)
+    sizes = {
+        "hidden_size": 16,
+        "num_hidden_layers": layers,
+        "num_attention_heads": 2,
+        "intermediate_size": 16,
+    }
+    BertModel(BertConfig(vocab_size=len(pieces), max_position_embeddings=64, **sizes)).save_pretrained(folder)
 
 
 def test_packed_sentences_do_not_see_each_other(model):
@@ -33,6 +46,39 @@ def test_packed_sentences_do_not_see_each_other(model):
     for sentence, together in zip(sentences, parser.traces(sentences)):
         for ours, theirs in zip(parser.trace(sentence, together.actions).scores, together.scores):
             assert ours == pytest.approx(theirs, abs=1e-4)
+
+
+def test_given_tags_reach_the_transformer_in_their_own_sentence_only(model):
+    stored, (first, second) = load_model(model), toy_corpus(2)
+    encoder = stored.networks[0].encoder.eval()
+    encoder.transformer.reduced_precision = False
+
+    def read(sentence):
+        inputs = number_inputs([sentence, second], stored.vocabulary)
+        return encoder.transformer(inputs, encoder.hints(inputs.tags))
+
+    changes = (read(first) - read(replace(first, upos=("X",) * len(first)))).abs().amax(1)
+    assert changes[: len(first)].min() > 1e-3
+    assert changes[len(first) + 1 :].max() < 1e-5
+
+
+def test_threads_that_share_a_model_keep_their_own_tags(model):
+    parser, sentences = Parser.load(model, "float32"), toy_corpus(24)
+
+    def scores(sentence):
+        return list(parser.trace(sentence).scores)
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(scores, sentences)) == list(map(scores, sentences))
+
+
+def test_a_very_deep_encoder_loses_its_top_layers(tmp_path):
+    save_encoder(tmp_path, layers=MOST_LAYERS + 2)
+    configuration, _, weights = fetch_pretrained(str(tmp_path))
+    whole = BertModel.from_pretrained(tmp_path).state_dict()
+    assert configuration["num_hidden_layers"] == MOST_LAYERS
+    assert len(weights) < len(whole)
+    assert all(torch.equal(values, whole[name]) for name, values in weights.items())
 
 
 def test_a_sentence_longer_than_the_encoder_reads_is_parsed_whole(model):
