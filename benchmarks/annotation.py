@@ -4,16 +4,17 @@
 
 By arc, the annotator starts from the model's parse and fixes the first wrong arc until the sentence is right:
 the tree from left to right, then each predicate's sense, missing roles and extra roles. By action, they fix
-which words are predicates, then the first wrong action, and by arc whatever no action can build. Every fix
-counts as one, and both are compared with fixing arcs without re-decoding.
+which words are predicates, then the first wrong action, and by arc whatever no action can build. A third
+fixes arcs in random order. Every fix counts as one, and all are compared with fixing arcs without re-decoding.
 """
 
 import argparse
 import gc
+import random
 import statistics
 import time
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 import synsem
@@ -24,23 +25,30 @@ from synsem.sentence import BLANK, Predicate, Sentence
 from synsem.transitions import ANY, Action, Goal, Oracle, State, Transition
 
 
-def first_fix(parse: Sentence, gold: Sentence) -> Goal | None:
+def fixes_needed(parse: Sentence, gold: Sentence) -> Iterator[Goal]:
+    """In reading order."""
     has, wanted = set(facts(parse)), set(facts(gold))
-    for arc in gold.dependencies:
-        if (fix := Goal("dependency", *arc)) not in has:
-            return fix
+    yield from (fix for arc in gold.dependencies if (fix := Goal("dependency", *arc)) not in has)
     for word in sorted({*gold.senses, *parse.senses}) if gold.predicates is not None else ():
         if word not in gold.senses:
-            return Goal("sense", word, word, ANY, present=False)
+            yield Goal("sense", word, word, ANY, present=False)
+            continue
         if word not in parse.senses or not same_sense(gold.senses[word], parse.senses[word]):
-            return Goal("sense", word, word, gold.senses[word])
-        for fix in sorted(wanted - has):
-            if fix[:2] == ("role", word):
-                return fix
+            yield Goal("sense", word, word, gold.senses[word])
+        missing = [fix for fix in sorted(wanted - has) if fix[:2] == ("role", word)]
+        yield from missing
         for extra in sorted(has - wanted):
-            if extra[:2] == ("role", word):
-                return extra._replace(label=ANY, present=False)
-    return None
+            if extra[:2] == ("role", word) and all(extra[:3] != fix[:3] for fix in missing):
+                yield extra._replace(label=ANY, present=False)
+
+
+def first_fix(parse: Sentence, gold: Sentence) -> Goal | None:
+    return next(fixes_needed(parse, gold), None)
+
+
+def any_fix(parse: Sentence, gold: Sentence) -> Goal | None:
+    fixes = list(fixes_needed(parse, gold))
+    return random.Random(f"{gold.forms}{fixes}").choice(fixes) if fixes else None
 
 
 def unparsed(gold: Sentence, given: str) -> Draft:
@@ -61,9 +69,14 @@ def is_wrong(oracle: Oracle, state: State, action: Action) -> bool:
     return bool(cost.count or cost.extra)
 
 
-def by_arc(editor: Editor, draft: Draft, gold: Sentence) -> Iterable[tuple[str, float]]:
+def by_arc(
+    editor: Editor,
+    draft: Draft,
+    gold: Sentence,
+    next_fix: Callable[[Sentence, Sentence], Goal | None] = first_fix,
+) -> Iterable[tuple[str, float]]:
     """The kind of each fix, and the CPU seconds that it took."""
-    while fix := first_fix(draft.sentence, gold):
+    while fix := next_fix(draft.sentence, gold):
         start = time.process_time()
         draft = editor.pin(draft, fix).draft
         yield fix.kind, time.process_time() - start
@@ -114,7 +127,7 @@ def main() -> None:
     sentences = synsem.read(arguments.gold)[:: arguments.every]
     gc.freeze()  # or each full collection walks over the corpus
     without, with_ = Counter[str](), Counter[str]()
-    actions = 0
+    actions = scattered = 0
     seconds = []
     for gold in sentences:
         draft = assistant.suggest(unparsed(gold, arguments.given))
@@ -123,9 +136,11 @@ def main() -> None:
         with_.update(kind for kind, _ in fixes)
         seconds += [taken for _, taken in fixes if 20 <= len(gold) <= 30]
         actions += by_action(assistant, draft, gold)
+        scattered += len(list(by_arc(Editor(assistant), draft, gold, any_fix)))
 
     rows = [(f"by arc: {kind}", without[kind], with_[kind]) for kind in ("dependency", "sense", "role")]
     rows += [("by arc: all", without.total(), with_.total()), ("by action", without.total(), actions)]
+    rows.append(("by arc, in any order", without.total(), scattered))
     if arguments.given == "predicates":
         rows.append(("gold-path errors", without.total(), gold_path_errors(assistant.parser, sentences)))
     print(f"{'':20}{'without':>9}{'with':>9}{'fewer':>9}")
