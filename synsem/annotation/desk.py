@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from synsem.annotation.database import StorageError, transaction
 from synsem.annotation.draft import ACCEPTED, Draft, Scheme
-from synsem.annotation.entries import RECORDS, Entry, Record
+from synsem.annotation.entries import BY_IMPORT, RECORDS, Entry, Record
 from synsem.errors import InputError
 
 READ_AT_ONCE = 1000  # sentences, so that a slow reader never blocks an edit
@@ -78,6 +78,14 @@ class Desk:
                 if number > covered:
                     work[number], covered = Work(revision, range(number, last + 1), intern(status)), last
         return work
+
+    def joins_in_import(self) -> list[range]:
+        """The runs of sentences that the annotator's own file has as one."""
+        query = f"""SELECT number, last, max(id) FROM revision
+                    WHERE corpus = :corpus AND annotator = :annotator AND {BY_IMPORT} GROUP BY number"""
+        with transaction(self.path) as tables:
+            rows = tables.execute(query, self.keys).fetchall()
+        return [range(first, last + 1) for first, last, _ in rows]
 
     def records(self, numbers: Iterable[int]) -> Iterator[Record]:
         remaining = iter(numbers)

@@ -13,6 +13,8 @@ from synsem.sentence import Sentence
 
 EVERYONE = ""  # the annotator of an imported draft that all may start from
 AS_IMPORTED = 0  # the revision of a sentence that has not been edited
+# Only a revision can join sentences, so a file in which a colleague joined some makes one. It is no edit.
+BY_IMPORT = "coalesce(parts, undo, redo) IS NULL"
 
 # An annotator starts from their own import, or else from everyone's, or else from the words of another's.
 RECORDS = """

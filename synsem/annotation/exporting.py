@@ -96,6 +96,8 @@ def export(desk: Desk, *, everything: bool = False) -> Export:
     """The accepted sentences. With `everything`, the others too, exactly as they were imported."""
     accepted = {number: work for number, work in desk.work().items() if work.status == ACCEPTED}
     joined = {number for work in accepted.values() for number in work.numbers[1:]}
+    as_imported = (run for run in desk.joins_in_import() if run[0] not in accepted)
+    joined |= {number for run in as_imported for number in run[1:] if number not in accepted}
     size = desk.size()
     return Export(
         desk,

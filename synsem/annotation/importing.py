@@ -12,7 +12,7 @@ from typing import NamedTuple
 from synsem import formats
 from synsem.annotation.database import transaction
 from synsem.annotation.draft import ACCEPTED, LAYERS, NEW, ROLES, Draft, Scheme, layers_of
-from synsem.annotation.entries import EVERYONE
+from synsem.annotation.entries import AS_IMPORTED, BY_IMPORT, EVERYONE
 from synsem.annotation.tokens import PART_ID, with_comment
 from synsem.annotation.workspace import DEFAULT_ANNOTATOR, Workspace, checked_name
 from synsem.errors import InputError
@@ -160,6 +160,8 @@ class _Merge:
         self.corpus, self.scheme = row["id"], Scheme(LAYERS[row["layers"]], bool(row["single_root"]))
         self.has_all_layers = self.scheme.layers <= present
 
+        query = f"SELECT annotator, number FROM revision WHERE corpus = ? AND {BY_IMPORT}"
+        self.joins = set(map(tuple, tables.execute(query, (self.corpus,))))
         self.size = 0
         self.taken: set[int] = set()
         self.known: dict[tuple[str, str], deque[_Known]] = defaultdict(deque)
@@ -206,12 +208,14 @@ class _Merge:
         known = self._match(first.sent_id, words) if self.known and not first.is_prose else None
         if known and error:
             return
-        if known and not known.is_broken and known.words != words:
-            self._differs(first, known, words, may_differ)
         if known is None:
             self.size += 1
-        keys = self.corpus, known.number if known else self.size
-        if known and self._is_edited(keys, owner or DEFAULT_ANNOTATOR):
+        last = known.number if known else self.size
+        keys = self.corpus, last
+        if known and not known.is_broken and known.words != words:
+            self._differs(first, known, words, may_differ)
+            last = self._last_joined(known.number, words, text)
+        if known and self._is_edited(known.number, last, owner or DEFAULT_ANNOTATOR):
             report.kept.append(known.number)
             return
         (report.merged if known else report.added).append(keys[1])
@@ -228,7 +232,10 @@ class _Merge:
         if gold:
             (report.accepted if is_accepted else report.unfinished).append(keys[1])
         conll = "".join(part.conll for part in group)
-        self._store(keys, owner, gold, ACCEPTED if is_accepted else NEW, first.format, conll)
+        status = ACCEPTED if is_accepted else NEW
+        self._store(keys, owner, gold, status, first.format, conll)
+        if owner != EVERYONE:
+            self._start_work(keys[1], last, owner, status)
         if known and known.is_broken:  # deleted last, or its rowid would be reused and `Desk.version` stay
             query = "DELETE FROM imported WHERE corpus = ? AND number = ? AND annotator != ?"
             self.tables.execute(query, (*keys, owner))
@@ -239,12 +246,30 @@ class _Merge:
         self.tables.execute(
             "REPLACE INTO imported VALUES (?, ?, ?, ?, ?, ?, ?)", (*keys, owner, gold, status, format, conll)
         )
-        if owner != EVERYONE:
-            self.tables.execute(
-                """REPLACE INTO annotation (corpus, number, annotator, revision, last, status)
-                   VALUES (?, ?, ?, 0, ?, ?)""",
-                (*keys, owner, keys[1], status),
-            )
+
+    def _start_work(self, number: int, last: int, owner: str, status: str) -> None:
+        cells, revision = (self.corpus, owner, number, last), AS_IMPORTED
+        if last > number or (owner, number) in self.joins:  # a new file may also undo a join
+            query = "INSERT INTO revision (corpus, annotator, number, last) VALUES (?, ?, ?, ?)"
+            revision = self.tables.execute(query, cells).lastrowid or AS_IMPORTED
+        self.tables.execute(
+            """REPLACE INTO annotation (corpus, annotator, number, last, revision, status)
+               VALUES (?, ?, ?, ?, ?, ?)""",
+            (*cells, revision, status),
+        )
+
+    def _last_joined(self, number: int, words: str, text: str) -> int:
+        """The last of the run of the corpus's sentences that these words or this text spell, if any does."""
+        query = "SELECT number, words, text FROM sentence WHERE corpus = ? AND number >= ? ORDER BY number"
+        for column, whole in (("words", words), ("text", text)):
+            rest = _letters(whole)
+            for row in self.tables.execute(query, (self.corpus, number)):
+                if rest == (letters := _letters(row[column])):
+                    return row["number"]
+                if not rest.startswith(letters):
+                    break
+                rest = rest.removeprefix(letters)
+        return number
 
     def _free_id(self, number: int) -> str:
         names = (str(number) if attempt == 1 else f"{number}-{attempt}" for attempt in count(1))
@@ -261,9 +286,10 @@ class _Merge:
         has_problems = item.doubtful and Draft(item.doubtful, item.doubtful, self.scheme).problems()
         return bool(self.scheme.layers & item.layers) and not has_problems
 
-    def _is_edited(self, keys: tuple[int, int], annotator: str) -> bool:
-        query = "SELECT 1 FROM annotation WHERE corpus = ? AND number = ? AND annotator = ? AND revision"
-        return bool(self.tables.execute(query, (*keys, annotator)).fetchone())
+    def _is_edited(self, first: int, last: int, annotator: str) -> bool:
+        query = f"""SELECT 1 FROM annotation a CROSS JOIN revision r ON r.id = a.revision
+                    WHERE a.corpus = ? AND a.annotator = ? AND a.number BETWEEN ? AND ? AND NOT {BY_IMPORT}"""
+        return bool(self.tables.execute(query, (self.corpus, annotator, first, last)).fetchone())
 
     def _match(self, sent_id: str | None, words: str) -> _Known | None:
         letters = _letters(words)

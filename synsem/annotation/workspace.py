@@ -7,7 +7,7 @@ from pathlib import Path
 from synsem.annotation import database
 from synsem.annotation.desk import Desk
 from synsem.annotation.draft import LAYERS, Scheme
-from synsem.annotation.entries import EVERYONE
+from synsem.annotation.entries import BY_IMPORT, EVERYONE
 from synsem.errors import InputError
 from synsem.folders import data_folder
 from synsem.sentence import Sentence
@@ -70,8 +70,8 @@ class Workspace:
     def latest(self) -> tuple[str, str] | None:
         """The corpus and the annotator of the last edit."""
         with database.transaction(self.path) as tables:
-            query = """SELECT name, annotator FROM revision JOIN corpus ON corpus.id = revision.corpus
-                       ORDER BY revision.id DESC LIMIT 1"""
+            query = f"""SELECT name, annotator FROM revision JOIN corpus ON corpus.id = revision.corpus
+                        WHERE NOT {BY_IMPORT} ORDER BY revision.id DESC LIMIT 1"""
             row = tables.execute(query).fetchone()
         return tuple(row) if row else None
 

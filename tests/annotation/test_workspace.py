@@ -227,6 +227,30 @@ def test_files_merge_by_id_and_differing_tokenisation_is_reported(imported, work
     assert Pair(ann.open(2), bob.open(2)).differences(0)[1] == {Goal("dependency", 4, 5, "obj")}
 
 
+@pytest.mark.parametrize("gold", [True, False])
+def test_sentences_that_a_colleague_joined_are_not_exported_twice(imported, workspace, tmp_path, gold):
+    me = imported(EXAMPLES, gold=True)
+    import_sentences(elsewhere := Workspace(tmp_path / "bob.sqlite"), "c", EXAMPLES, gold=True)
+    edit(session := by_hand(elsewhere.desk()), 2, "join sentences")
+    joined = session.open(2).parts[0].sentence
+    pin(session, 2, "dependency", 2, joined.heads.index(None) + 1, "parataxis")
+    edit(session, 2, "accept")
+    file = exported(elsewhere.desk())
+
+    for _ in range(2):
+        report = import_sentences(workspace, "c", formats.read_string(file), annotator="bob", gold=gold)
+        assert report.merged == [1, 2, 4]
+    bob = workspace.desk("c", "bob")
+    assert (exported(bob, everything=True), workspace.latest()) == (file, None)
+    me.adopt([bob.open(2)], "accepted")
+    assert exported(me) == file
+
+    import_sentences(workspace, "c", EXAMPLES, annotator="bob", gold=gold)
+    assert (exported(bob, everything=True), len(statuses(bob))) == (EXAMPLES_TEXT, 4)
+    edit(by_hand(bob), 3, "flag", value="not to be hidden by the join")
+    assert import_sentences(workspace, "c", formats.read_string(file), annotator="bob").kept == [2]
+
+
 def test_agreement_reads_again_only_what_was_edited(imported):
     ann, bob = (imported(EXAMPLES, annotator=name, gold=True) for name in ("ann", "bob"))
     known, progress = {}, []
