@@ -5,7 +5,8 @@
 By arc, the annotator starts from the model's parse and fixes the first wrong arc until the sentence is right:
 the tree from left to right, then each predicate's sense, missing roles and extra roles. By action, they fix
 which words are predicates, then the first wrong action, and by arc whatever no action can build. A third
-fixes arcs in random order. Every fix counts as one, and all are compared with fixing arcs without re-decoding.
+fixes arcs in random order. Every fix counts as one, and all are compared with fixing arcs without
+re-decoding.
 """
 
 import argparse
