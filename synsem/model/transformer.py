@@ -43,15 +43,29 @@ def fetch_pretrained(name: str) -> tuple[dict[str, Any], str, dict[str, Tensor]]
     try:
         settings = library.AutoConfig.from_pretrained(name, trust_remote_code=False)
         settings.num_hidden_layers = min(settings.num_hidden_layers, MOST_LAYERS)
+        if getattr(settings, "layer_types", None):
+            settings.layer_types = settings.layer_types[:MOST_LAYERS]
         encoder = library.AutoModel.from_pretrained(
-            name, config=settings, trust_remote_code=False, use_safetensors=True
+            name, config=settings, trust_remote_code=False, use_safetensors=True, dtype=torch.float32
         )
         tokeniser = library.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot load the encoder: {str(error).splitlines()[0]}", name) from error
+    if not _reads_packed_lines(encoder):
+        raise InputError(f"the encoder must be of the BERT or RoBERTa kind, not {settings.model_type}", name)
     configuration = {key: value for key, value in encoder.config.to_diff_dict().items() if key != "dtype"}
     configuration["mask_token_id"] = tokeniser.mask_token_id
     return configuration, tokeniser.backend_tokenizer.to_str(), encoder.state_dict()
+
+
+def _reads_packed_lines(encoder: nn.Module) -> bool:
+    """Whether it takes a place for each piece, and a mask for each pair of pieces."""
+    pieces = torch.arange(3)[None]
+    try:
+        encoder(input_ids=pieces, attention_mask=torch.zeros(1, 1, 3, 3), position_ids=pieces)
+    except (RuntimeError, TypeError, ValueError):
+        return False
+    return hasattr(encoder, "embeddings")
 
 
 class Transformer(nn.Module):

@@ -7,12 +7,12 @@ from dataclasses import replace
 import pytest
 import torch
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
-from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
+from transformers import AutoConfig, AutoModel, PreTrainedTokenizerFast
 
 from synsem import InputError, Parser
 from synsem.model.folder import load_model
 from synsem.model.inputs import number_inputs
-from synsem.model.transformer import MOST_LAYERS, fetch_pretrained
+from synsem.model.transformer import MOST_LAYERS, Transformer, fetch_pretrained
 from tests.toys import toy_corpus
 
 
@@ -25,7 +25,7 @@ def model(train_toy, tmp_path_factory):
     return out
 
 
-def save_encoder(folder, layers=3):
+def save_encoder(folder, kind="bert", layers=3):
     letters = "abcdefghijklmnopqrstuvwxyz"
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{letter}" for letter in letters)]
     tokeniser = Tokenizer(models.WordPiece({piece: n for n, piece in enumerate(pieces)}, unk_token="[UNK]"))
@@ -38,7 +38,10 @@ def save_encoder(folder, layers=3):
         "num_attention_heads": 2,
         "intermediate_size": 16,
     }
-    BertModel(BertConfig(vocab_size=len(pieces), max_position_embeddings=64, **sizes)).save_pretrained(folder)
+    settings = AutoConfig.for_model(
+        kind, vocab_size=len(pieces), max_position_embeddings=64, pad_token_id=0, **sizes
+    )
+    AutoModel.from_config(settings).save_pretrained(folder)
 
 
 def test_packed_sentences_do_not_see_each_other(model):
@@ -72,11 +75,12 @@ def test_threads_that_share_a_model_keep_their_own_tags(model):
         assert list(pool.map(scores, sentences)) == list(map(scores, sentences))
 
 
-def test_a_very_deep_encoder_loses_its_top_layers(tmp_path):
-    save_encoder(tmp_path, layers=MOST_LAYERS + 2)
-    configuration, _, weights = fetch_pretrained(str(tmp_path))
-    whole = BertModel.from_pretrained(tmp_path).state_dict()
-    assert configuration["num_hidden_layers"] == MOST_LAYERS
+@pytest.mark.parametrize("kind", ["bert", "modernbert"])
+def test_a_very_deep_encoder_loses_its_top_layers(tmp_path, kind):
+    save_encoder(tmp_path, kind, layers=MOST_LAYERS + 2)
+    configuration, tokeniser, weights = fetch_pretrained(str(tmp_path))
+    whole = AutoModel.from_pretrained(tmp_path).state_dict()
+    assert Transformer(configuration, tokeniser).encoder.state_dict().keys() == weights.keys()
     assert len(weights) < len(whole)
     assert all(torch.equal(values, whole[name]) for name, values in weights.items())
 
@@ -84,6 +88,13 @@ def test_a_very_deep_encoder_loses_its_top_layers(tmp_path):
 def test_a_sentence_longer_than_the_encoder_reads_is_parsed_whole(model):
     (parse,) = Parser.load(model).parse([["letter", "\u200b", "x" * 500] * 40])
     assert len(parse.dependencies) == 120
+
+
+@pytest.mark.parametrize("kind", ["gpt2", "deberta-v2"])
+def test_another_kind_of_network_is_refused_by_name(tmp_path, kind):
+    save_encoder(tmp_path, kind)
+    with pytest.raises(InputError, match=f"BERT or RoBERTa kind, not {kind}"):
+        fetch_pretrained(str(tmp_path))
 
 
 def test_a_folder_that_holds_no_encoder_is_named(train_toy, tmp_path):
