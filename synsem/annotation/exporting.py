@@ -11,7 +11,7 @@ from typing import BinaryIO, NamedTuple
 from synsem import formats
 from synsem.annotation.database import transaction
 from synsem.annotation.desk import Desk
-from synsem.annotation.draft import ACCEPTED, BROKEN, Draft
+from synsem.annotation.draft import ACCEPTED, BROKEN, LAYERS, SYNTAX, Draft, without_layers
 from synsem.annotation.entries import RECORDS, Record
 from synsem.annotation.queue import Queue
 from synsem.errors import InputError
@@ -121,12 +121,15 @@ def action_lines(desk: Desk) -> Iterator[str]:
 
 def _derivation(draft: Draft) -> Trace:
     """The oracle's, after the actions that the person chose wherever those lead to the same parse."""
-    system = System.for_gold(draft.sentence, "complete")  # so that every role is derived
-    trace = oracle_trace(draft.sentence, system)
+    gold = draft.sentence
+    if gold.tree_problems():  # it was accepted for its roles alone
+        gold = without_layers(gold, LAYERS[SYNTAX])
+    system = System.for_gold(gold, "complete")  # so that every role is derived
+    trace = oracle_trace(gold, system)
     with suppress(InputError):
         own = [
             a for a in draft.actions if (system.has_roles if a.transition.is_semantic else system.has_syntax)
         ]
-        if own and (chosen := oracle_trace(draft.sentence, system, tuple(own))).result == trace.result:
+        if own and (chosen := oracle_trace(gold, system, tuple(own))).result == trace.result:
             return chosen
     return trace

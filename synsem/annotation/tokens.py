@@ -7,7 +7,7 @@ from typing import Any
 
 from synsem import formats
 from synsem.annotation import pins
-from synsem.annotation.draft import Draft
+from synsem.annotation.draft import SYNTAX, Draft
 from synsem.annotation.enhanced import MISC, connected
 from synsem.annotation.renumbering import COLUMNS, rearranged
 from synsem.errors import InputError
@@ -17,6 +17,7 @@ from synsem.transitions import Goal
 
 NO_SPACE = "SpaceAfter=No"
 PART_ID = re.compile(r"(.*)-part\d+")  # the id of a sentence that was split off
+UNSPECIFIED = "dep"
 
 
 def with_cell(sentence: Sentence, column: str, word: int, value: object) -> Sentence:
@@ -67,7 +68,7 @@ def split_word(draft: Draft, word: int, pieces: Sequence[str]) -> Draft:
         if is_range:
             span = Range(word, word + added, (form, *[BLANK] * 7, _spaced(BLANK, _has_space(misc))))
             new = replace(new, ranges=tuple(sorted([*new.ranges, span])))
-        return new
+        return _kept_whole(new, draft, word)
 
     return _moved(draft, split(draft.given), split(draft.sentence), places)
 
@@ -113,7 +114,7 @@ def split_sentence(draft: Draft, word: int) -> tuple[Draft, Draft]:
             if words[0] > 1:  # a new document or translation belongs to the first part alone
                 kept = [c for c in new.comments if c in UNANNOTATED or re.match(r"# ?(sent_id|text) ?=", c)]
                 new = replace(new, comments=tuple(kept))
-            return respelled(new)
+            return respelled(_kept_whole(new, draft))
 
         return _moved(draft, cut(draft.given), cut(draft.sentence), places)
 
@@ -144,7 +145,7 @@ def join_sentences(first: Draft, second: Draft) -> Draft:
             empty_nodes=one.empty_nodes + other.empty_nodes,
             extra_columns=extra,
         )
-        return respelled(joined)
+        return respelled(_kept_whole(joined, first))
 
     both = replace(
         first,
@@ -205,6 +206,16 @@ def _with_root(part: Sentence, whole: Sentence) -> Sentence:
     part = with_cell(with_cell(part, "heads", root, ROOT), "labels", root, whole.labels[old])
     is_enhanced = any(cell.startswith("0:") for cell in whole.deps)
     return with_cell(part, "deps", root, f"0:{whole.labels[old]}") if is_enhanced else part
+
+
+def _kept_whole(sentence: Sentence, draft: Draft, head: int | None = None) -> Sentence:
+    """Nobody can mend a tree that is not being annotated, so loose words go under `head` or the root word."""
+    if SYNTAX in draft.scheme.layers or draft.sentence.tree_problems() or ROOT not in sentence.heads:
+        return sentence
+    head = head or sentence.heads.index(ROOT) + 1
+    arcs = [(head, UNSPECIFIED) if arc[0] is None else arc for arc in zip(sentence.heads, sentence.labels)]
+    heads, labels = zip(*arcs)
+    return replace(sentence, heads=heads, labels=labels)
 
 
 def _implied(sentence: Sentence, column: str) -> Column:

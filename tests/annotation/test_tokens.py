@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from synsem import InputError, formats
 from synsem.annotation import Draft, Editor, Scheme, pins, tokens
-from synsem.annotation.draft import facts
+from synsem.annotation.draft import LAYERS, facts
 from synsem.transitions import ANY, Goal
 from tests.annotation.support import changed_lines
 from tests.formats.samples import PLAIN, ROLES, tabbed
@@ -41,6 +41,18 @@ def test_pieces_that_do_not_spell_the_word_become_a_multiword_token():
     assert [span[:2] for span in split.sentence.ranges] == [(2, 3), (4, 5)]
     assert split.sentence.spelled_text() == "Kim can't swim."
     assert tokens.join_words(split, 4).sentence == WITH_RANGE.sentence
+
+
+def test_a_tree_that_is_not_being_annotated_stays_a_tree():
+    draft = replace(GAVE_UP, scheme=Scheme(LAYERS["roles"]))
+    split = tokens.split_word(draft, 1, ["a", "b"])
+    assert split.sentence.dependencies[1] == (1, 2, "dep")
+    halves = [
+        half for word in range(2, len(draft.sentence) + 1) for half in tokens.split_sentence(draft, word)
+    ]
+    for each in (split, tokens.join_sentences(draft, draft), *halves):
+        assert (each.sentence.tree_problems(), each.sentence.heads.count(0)) == ([], 1)
+        assert each.given.heads == each.sentence.heads
 
 
 def test_joining_words_keeps_the_text_and_the_higher_words_head():

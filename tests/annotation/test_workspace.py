@@ -332,6 +332,13 @@ def test_exported_actions_build_the_accepted_parses(imported):
         assert facts(Trace(gold, System("joint", "complete"), actions).result) == facts(gold)
 
 
+def test_actions_are_exported_for_roles_that_were_accepted_beside_half_a_tree(imported):
+    gold = replace(EXAMPLES[1], heads=(None, *EXAMPLES[1].heads[1:]))
+    (line,) = action_lines(imported([gold], gold=True, layers="roles"))
+    actions = tuple(map(Action.parse, json.loads(line)["actions"]))
+    assert Trace(gold, System("semantics", "complete"), actions).result.roles == gold.roles
+
+
 def run_sql(path, script):
     with closing(sqlite3.connect(path)) as tables:
         tables.executescript(script)
