@@ -33,6 +33,12 @@ window.Blob = class extends Blob {
   }
 };"""
 
+# As with a slow server, a request is sent again before the server has given up waiting for a locked file.
+IMPATIENT_TAB = """() => {
+  const usual = setTimeout;
+  window.setTimeout = (run, ms, ...rest) => usual(run, ms >= 3000 ? ms / 2 : ms, ...rest);
+}"""
+
 
 def test_thirty_quick_edits_are_all_saved_though_pictures_overtake_each_other(page, server):
     rows = "".join(f"{n}\tthe\tthe\tDET\tDT\t_\t{n - 1}\tdep\t_\t_\n" for n in range(1, 31))
@@ -151,6 +157,21 @@ def test_the_second_tab_sees_the_conflict_and_keeps_its_draft(new_page, server):
     second.get_by_role("button", name="Keep mine").click()
     saved(second)
     assert parse(desk).labels[0] == "second"
+
+
+def test_a_lock_is_named_though_the_server_is_slow_and_the_page_comes_back_by_itself(page, server):
+    open_editor(page, desk := corpus(server, gold=True), sentence=1)
+    page.locator(".editor[data-polling=false]").wait_for()
+    page.evaluate(IMPATIENT_TAB)
+    page.on("dialog", lambda dialog: dialog.accept())
+    with closing(sqlite3.connect(desk.path)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        relabel(page, "locked")
+        expect(page.locator(".banner")).to_contain_text("another program has locked")
+        page.get_by_role("button", name="Reload").click()
+        expect(page.get_by_test_id("stAlert")).to_contain_text("another program has locked")
+    saved(page)
+    assert parse(desk).labels[0] == "locked"
 
 
 def test_edits_outlive_a_killed_server_a_locked_file_and_a_full_disk(new_page, start_server):

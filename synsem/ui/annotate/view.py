@@ -1,8 +1,11 @@
 """The Annotate page's layout: choosing a corpus and an annotator, and then the editor or a comparison."""
 
+import time
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from synsem.annotation.database import StorageError
 from synsem.annotation.desk import Desk
 from synsem.annotation.workspace import DEFAULT_ANNOTATOR
 from synsem.errors import InputError
@@ -17,9 +20,26 @@ from synsem.ui.visitor import visitor
 from synsem.ui.workspace import workspace
 
 VIEWS = {"correct": "Correct", "compare": "Compare"}
+RETRY_S = 3
 
 
 def show_annotate(tools: DeltaGenerator) -> None:
+    try:
+        _show_workspace(tools)
+    except StorageError as error:
+        show_error(error)
+        _try_again(time.monotonic())
+
+
+@st.fragment(run_every=RETRY_S)
+def _try_again(since: float) -> None:
+    """The tab may hold edits, which are saved only once the editor is back."""
+    if time.monotonic() - since > RETRY_S / 2:
+        st.rerun()
+    st.caption("Trying again…")
+
+
+def _show_workspace(tools: DeltaGenerator) -> None:
     corpora = workspace().corpora()
     if not corpora:
         _welcome()

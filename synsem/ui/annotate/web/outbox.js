@@ -1,8 +1,10 @@
 // Requests go to the server one at a time, in order, and again until they are answered.
 // Edits that are not saved yet are kept in the tab's storage, so they also outlive a reload.
 
-// Longer than the server waits for a locked file: a run that starts at once discards the last one's answer.
+// A run that starts at once discards the last one's answer. So the wait is longer than the server's for a
+// locked file, and grows until even a slow server's answer gets through.
 const RESEND_MS = 3000;
+const LONGEST_RESEND_MS = 12000;
 const RESEND_WHILE_LOADING_MS = 700;
 const SLOW_AFTER_ATTEMPTS = 2;
 const STORAGE_KEY = "synsem-unsaved-edits";
@@ -36,7 +38,7 @@ function openOutbox(send, onChange) {
     }
     waiting[0].attempt = Date.now();
     send({ ...waiting[0] });
-    timer = setTimeout(resend, RESEND_MS);
+    timer = setTimeout(resend, Math.min(RESEND_MS * Math.max(unanswered - 1, 1), LONGEST_RESEND_MS));
   }
 
   function post(request) {
@@ -52,10 +54,10 @@ function openOutbox(send, onChange) {
     const isOurs = request && answer.id === request.id;
     if (!isOurs || answer.retry) {
       if (isOurs || failure || !request) outbox.failure = failure ?? (isOurs ? answer.failure : null);
-      if (isOurs && answer.attempt === request.attempt) {
+      if (failure || (isOurs && answer.attempt === request.attempt)) {
         unanswered = 0;
         clearTimeout(timer);
-        timer = setTimeout(resend, answer.failure ? RESEND_MS : RESEND_WHILE_LOADING_MS);
+        timer = setTimeout(resend, outbox.failure ? RESEND_MS : RESEND_WHILE_LOADING_MS);
       }
       return null;
     }
