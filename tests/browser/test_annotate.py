@@ -146,7 +146,19 @@ def test_frame_files_explain_senses_and_roles(page, server):
     expect(page.get_by_role("option", name="baker").first).to_contain_text("ARG0")
 
 
+def test_the_models_changes_are_named_since_they_may_be_off_the_screen(page, server):
+    wrong = "".join(
+        f"{n}\t{form}\t_\t_\t_\t_\t0\troot\t_\t_\n" for n, form in enumerate(["Dogs", "bark", "."], 1)
+    )
+    desk = corpus(server, formats.read_string(wrong))
+    desk.set(redecodes=True)
+    open_editor(page, desk)
+    keys(page, "h", ["bark"], "Enter")
+    expect(page.locator(".remark")).to_contain_text("The model changed 1 more, at “.”.")
+
+
 def test_the_queue_is_ordered_searched_and_flagged(page, server):
+    other = corpus(server)
     open_editor(page, desk := corpus(server))
     keys(page, "f", ["ask Kim"], "Enter", "/", ["apples"], "Enter")
     expect(page.locator(".editor")).to_have_attribute("data-sentence", "4")
@@ -155,6 +167,11 @@ def test_the_queue_is_ordered_searched_and_flagged(page, server):
     page.get_by_label("Order", exact=True).select_option("Least sure first")
     expect(page.get_by_title("The model's least sure action")).to_have_count(4)
     assert desk.open(1).parts[0].note == "ask Kim"
+    # Another corpus is not scored yet, so in this order its first sentence would end up mid-queue.
+    page.get_by_role("combobox", name="Corpus").click()
+    keys(page, "Control+a", [other.name])
+    page.get_by_role("option", name=other.name, exact=True).click()
+    expect(page.get_by_label("Order", exact=True)).to_have_value("In order")
 
 
 def test_adjudication_shows_agreement_and_takes_a_side(page, server):

@@ -25,9 +25,8 @@ def current_desk(corpora: list[str]) -> Desk:
 
 
 def open_corpus(corpus: str | None, annotator: str | None = None, sentence: int | None = None) -> None:
-    url.update(
-        corpus=corpus, annotator=annotator, sentence=sentence, part=None, draft=None, show=None, search=None
-    )
+    cleared = dict.fromkeys(["part", "draft", "show", "search", "order"])
+    url.update(corpus=corpus, annotator=annotator, sentence=sentence, **cleared)
 
 
 @dataclass(frozen=True)

@@ -164,7 +164,7 @@ function mountEditor(parent, sendToServer) {
     if (hasMoved || differing.some(isByModel)) editor.news++;
     if (hasMoved || request?.seen) changed = before?.words?.length === view.words?.length ? differing : [];
     if (request && request.kind !== "poll") {
-      editor.message = messageOn(request, answer, changed, hasMoved);
+      editor.message = messageOn(request, answer, changed, hasMoved, view);
       awaitsScores = request.kind === "queue" && view.queue.unscored > 0;
     }
     // Once every sentence is scored, go to the least sure, unless the annotator has started on something else.

@@ -49,15 +49,19 @@ function refusalOf(request, { refusal }, view) {
   return `Not done, ${form ? `at “${form}” ` : ""}in sentence ${number}: ${refusal}.`;
 }
 
-function messageOn(request, { refusal, released = [], conflict }, changed, hasMoved) {
+function messageOn(request, { refusal, released = [], conflict }, changed, hasMoved, view) {
   if (refusal) return ["wrong", `Not done: ${refusal}.`];
   if (["accept", "next"].includes(request.kind) && !hasMoved && !conflict)
     return ["notice", "That was the last sentence in the queue."];
-  const followed = ["pin", "action"].includes(request.kind) ? changed.filter(isByModel).length : 0;
+  const followed = ["pin", "action"].includes(request.kind) ? changed.filter(isByModel) : [];
+  // In a long sentence they may be off the screen.
+  const places = [...new Set(followed.map((fact) => fact.dependent))].sort((a, b) => a - b);
+  const names = places.slice(0, 5).map((word) => `“${view.words[word - 1].forms}”`);
   const parts = [
     released.length > 0 &&
       `Released ${released.slice(0, 3).join(", ")}${released.length > 3 ? ` and ${released.length - 3} more` : ""}.`,
-    followed > 0 && `The model changed ${followed} more.`,
+    followed.length > 0 &&
+      `The model changed ${followed.length} more, at ${names.join(", ")}${places.length > 5 ? "…" : "."}`,
   ].filter(Boolean);
   return parts.length ? ["notice", parts.join(" ")] : null;
 }
