@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, cast
 from synsem.annotation import pins, trees
 from synsem.annotation.chooser import Chooser
 from synsem.annotation.draft import LAYERS, ROLES, SYNTAX, Draft, facts, layer_of, layers_of
-from synsem.annotation.penalties import Penalties
+from synsem.annotation.penalties import Penalties, disputed_slots
 from synsem.annotation.pins import Corrected
 from synsem.annotation.search import WIDTH, Search
 from synsem.collector import collecting_rarely
 from synsem.errors import InputError
 from synsem.sentence import BLANK, ROOT, TAGGED_COLUMNS, Predicate, Sentence, is_filled
-from synsem.transitions import ANY, Action, Costs, Goal, Trace
-from synsem.transitions.goals import slot_of
+from synsem.transitions import ANY, Action, Costs, Goal, Trace, derive
+from synsem.transitions.goals import Slot, slot_of
 from synsem.transitions.lifting import is_lifted, plain
 from synsem.transitions.tree_costs import LONGEST_EXACT
 
@@ -51,7 +51,7 @@ class Assistant:
         ):
             refused = {pin.head for pin in draft.pins if pin == Goal("sense", pin.head, pin.head, ANY, False)}
             draft = draft.with_predicates(Predicate(p.word, BLANK) for p in found if p.word not in refused)
-        return self.redecode(draft, trees.crossing_words(draft.sentence))
+        return self.redecode(draft, trees.crossing_words(draft.sentence), afresh=True)
 
     def with_tags(self, draft: Draft) -> Draft:
         if any(map(is_filled, draft.sentence.parser_columns()[1:3])):
@@ -73,17 +73,22 @@ class Assistant:
 
         return replace(draft, given=retagged(draft.given), sentence=retagged(draft.sentence))
 
-    def redecode(self, draft: Draft, crossing: Collection[int] = (), by_action: bool = False) -> Corrected:
+    def redecode(
+        self, draft: Draft, crossing: Collection[int] = (), by_action: bool = False, afresh: bool = False
+    ) -> Corrected:
         """A well-formed parse that holds every pin and lock. The arcs of `crossing` words stay crossing.
 
         The pins also tell how far the person has read, unless they are correcting `by_action`.
+        Imported arcs are favoured over the model's own, unless it is to parse `afresh`.
         """
         goals, released = pins.held(draft)
         draft = replace(draft, pins=tuple(pin for pin in draft.pins if pin not in released))
         chooser = Chooser(draft, goals, crossing)
-        penalties = Penalties(draft.sentence, crossing, () if by_action else draft.pins)
+        disputed = () if afresh else disputed_slots(draft, _parsed(self.parser, self._reading(draft)))
+        penalties = Penalties(draft.sentence, crossing, () if by_action else draft.pins, disputed)
         parse = self._decode(draft, chooser, penalties)
-        restored = self._restore(draft, parse, [*goals, *penalties.checked_roles()])
+        beyond = self._beyond_the_model(draft, disputed, parse)
+        restored = self._restore(draft, parse, [*goals, *penalties.checked_roles(), *beyond])
         return Corrected(replace(restored, actions=chooser.actions), tuple(released))
 
     def trace(self, draft: Draft) -> Trace:
@@ -128,7 +133,7 @@ class Assistant:
     def _decode(self, draft: Draft, chooser: Chooser, penalties: Penalties) -> Sentence:
         """The likeliest parse that the chooser allows."""
         reading = self._reading(draft)
-        if not draft.actions:
+        if not draft.actions and not penalties.disputed:
             # The search may well find a likelier parse than the model's own, but nobody has asked for that.
             own = _parsed(self.parser, reading)
             is_shown = facts(draft.with_parse_of(own).sentence) == facts(draft.sentence)
@@ -181,6 +186,20 @@ class Assistant:
                 label = next((a for a in allowed if a._replace(present=False) not in goals), fact)
                 draft = pins.with_change(draft, label)
         return draft
+
+    def _beyond_the_model(self, draft: Draft, disputed: Collection[Slot], parse: Sentence) -> list[Goal]:
+        """Imported facts that it could not have built, so that their absence from `parse` says nothing."""
+        shown, contested = facts(draft.sentence), {fact[:3] for fact in facts(parse) if fact[:3] in disputed}
+        beyond = [fact for fact in shown if fact[:3] in contested and not self._knows(fact, parse)]
+        if disputed and derive(draft.sentence, replace(self.parser.system, variant="semantics")).lost_roles:
+            imported = set(facts(draft.given))
+            beyond += [fact for fact in shown if fact.kind == "role" and fact in imported]
+        return beyond
+
+    def _knows(self, fact: Goal, sentence: Sentence) -> bool:
+        if fact.kind == "sense":
+            return fact.label in self.parser.senses(sentence.lemma_or_form(fact.head, for_parser=True))
+        return fact.label in (self.parser.roles if fact.kind == "role" else self.parser.labels)
 
     def _usual_labels(self, fact: Goal, sentence: Sentence, parse: Sentence) -> list[str]:
         """Labels for an arc that the model did not build, and so gave no scores."""

@@ -139,11 +139,11 @@ def test_gold_is_pinned_against_the_model_but_not_against_the_person(assistant):
 
 
 def test_a_draft_is_shown_as_given_and_only_its_locked_words_withstand_the_model(assistant):
-    odd = Draft.of(replace(SWAP, labels=("odd", "root", *["odd"] * 4)), Scheme())
+    odd = Draft.of(replace(SWAP, labels=("cop", "root", *["cop"] * 4)), Scheme())
     assert assistant.suggest(odd) == odd
     locked = replace(odd, locked_words=frozenset([1, 4]))
     result = Editor(assistant).pin(locked, Goal("dependency", 2, 6, "punct")).draft
-    assert [word for word, label in enumerate(result.sentence.labels, 1) if label == "odd"] == [1, 4]
+    assert [word for word, label in enumerate(result.sentence.labels, 1) if label == "cop"] == [1, 4]
     assert [role for role in result.sentence.roles if role.head == 4] == SWAP.roles[2:]
     assert set(result.origins().values()) == {"imported", "model", "person"}
 
