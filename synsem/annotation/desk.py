@@ -164,8 +164,8 @@ class Desk:
             return self._made_by(tables, edit)
 
     def last_edited(self) -> int | None:
-        query = """SELECT number FROM revision WHERE corpus = :corpus AND annotator = :annotator
-                   ORDER BY id DESC LIMIT 1"""
+        query = f"""SELECT number FROM revision WHERE corpus = :corpus AND annotator = :annotator
+                    AND NOT {BY_IMPORT} ORDER BY id DESC LIMIT 1"""
         with transaction(self.path) as tables:
             row = tables.execute(query, self.keys).fetchone()
         return row and row[0]
