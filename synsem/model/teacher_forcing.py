@@ -31,6 +31,7 @@ from synsem.transitions.records import NOTHING, Heap
 from synsem.transitions.rules import M_FETCH, M_PRED
 
 Array = np.ndarray
+PHASES = ("syntactic", "semantic")  # the names of their decisions
 
 
 class Derivations(NamedTuple):
@@ -82,8 +83,7 @@ def score_derivations(
         query, scores = outputs.split([first, count], 1)
         choosing = np.flatnonzero(~naming[steps])
         penalties = torch.from_numpy(_penalties(legal[steps[choosing]], count))
-        name = "semantic" if phase == SEMANTIC else "syntactic"
-        decisions[name] = Decisions(steps[choosing], take_rows(scores, choosing) + penalties)
+        decisions[PHASES[phase]] = Decisions(steps[choosing], take_rows(scores, choosing) + penalties)
         if phase == SEMANTIC:
             named = np.flatnonzero(naming[steps])
             candidates = candidate_senses[sight[named, FRONT]]

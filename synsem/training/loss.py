@@ -6,10 +6,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from synsem.model.teacher_forcing import PHASES
 from synsem.sentence import TAGGED_COLUMNS
 
 IGNORED = -100  # torch's mark for a missing target
-PHASES = ("syntactic", "semantic")
 DETOURS = {phase: f"{phase}, after a mistake" for phase in PHASES}
 WEIGHTS = dict.fromkeys([*TAGGED_COLUMNS, *DETOURS.values()], 0.5)  # beside 1 for the other kinds
 

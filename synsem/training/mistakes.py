@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from synsem.model.inputs import Chains
-from synsem.model.teacher_forcing import Decisions
+from synsem.model.teacher_forcing import PHASES, Decisions
 from synsem.model.vocabulary import Vocabulary
 from synsem.sentence import Sentence
-from synsem.training.loss import IGNORED, PHASES
+from synsem.training.loss import IGNORED
 from synsem.transitions import Action, Oracle, System
 
 

@@ -67,7 +67,11 @@ def _run(
     if start:
         sentences, new_names = _for_fine_tuning(sentences, start, options)
         recipe = fine_tuning(recipe, new_names.other_errors, new_names.are_in_dispute)
-    recipe = replace(recipe, epochs=options.epochs or recipe.epochs)
+    recipe = replace(
+        recipe,
+        epochs=options.epochs or recipe.epochs,
+        own_mistakes=options.own_mistakes or recipe.own_mistakes,
+    )
 
     derivations, coverage = derive_all(sentences, system)
     listener(str(coverage))
@@ -82,8 +86,7 @@ def _run(
     model.about |= {"started_from": base.about} if base else {}
     require_tags(model.sizes, model.vocabulary, dev, visible=dev)  # now, and not after the first epoch
     examples = Examples(sentences, derivations, model.vocabulary)
-    explores = recipe.own_mistakes or options.own_mistakes
-    mistakes = Mistakes(sentences, derivations, model.vocabulary, system) if explores else None
+    mistakes = Mistakes(sentences, derivations, model.vocabulary, system) if recipe.own_mistakes else None
     del sentences, derivations
 
     checkpoint = Checkpoint(folder, _fingerprint(model, recipe, examples))

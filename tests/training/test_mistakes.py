@@ -7,9 +7,10 @@ import pytest
 
 from synsem import evaluate
 from synsem.model.folder import load_model
+from synsem.model.teacher_forcing import PHASES
 from synsem.training.derivations import derive_all
 from synsem.training.examples import Examples
-from synsem.training.loss import DETOURS, PHASES, total_loss
+from synsem.training.loss import DETOURS, total_loss
 from synsem.training.mistakes import Mistakes
 from synsem.transitions import Oracle, Trace
 from tests.toys import toy_corpus

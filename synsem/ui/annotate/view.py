@@ -15,6 +15,7 @@ from synsem.ui.annotate.compare import show_comparison
 from synsem.ui.annotate.editor import show_editor
 from synsem.ui.annotate.exporting import show_export
 from synsem.ui.annotate.importing import show_import
+from synsem.ui.jobs import rerun_when
 from synsem.ui.text import counted, escape, show_error
 from synsem.ui.visitor import visitor
 from synsem.ui.workspace import workspace
@@ -28,15 +29,9 @@ def show_annotate(tools: DeltaGenerator) -> None:
         _show_workspace(tools)
     except StorageError as error:
         show_error(error)
-        _try_again(time.monotonic())
-
-
-@st.fragment(run_every=RETRY_S)
-def _try_again(since: float) -> None:
-    """The tab may hold edits, which are saved only once the editor is back."""
-    if time.monotonic() - since > RETRY_S / 2:
-        st.rerun()
-    st.caption("Trying again…")
+        st.caption("Trying again…")  # the tab may hold edits, which are saved only once the editor is back
+        due = time.monotonic() + RETRY_S
+        rerun_when(lambda: time.monotonic() > due)
 
 
 def _show_workspace(tools: DeltaGenerator) -> None:
