@@ -16,7 +16,7 @@ WINDOW = 400  # pieces; a longer sentence is read in parts
 LINE, PIECES_AT_ONCE = 96, 2048
 LAYOUTS = 4  # numbers of lines that are tried, for the least padding
 MOST_LAYERS = 18  # the top layers of a deeper encoder serve its pretraining task, and not syntax
-MASKED = 0.08  # the share of pieces hidden in training
+MASKED = 0.12  # the share of pieces hidden in training
 NO_WORD = -1
 
 Window = list[tuple[int, int]]  # pieces, each with the row of its word
