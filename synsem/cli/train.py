@@ -58,6 +58,12 @@ def train(
             "--own-mistakes", help="Also learn to go on after an error; takes nearly twice as long."
         ),
     ] = False,
+    members: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", min=1, help="Train N networks and average their scores; 2 for accurate, else 1."
+        ),
+    ] = None,
     start_from: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Fine-tune this model; it is left as it is.")
     ] = None,
@@ -86,6 +92,7 @@ def train(
             vectors=vectors,
             extra=formats.read(extra, format, encoding=encoding) if extra else None,
             own_mistakes=own_mistakes,
+            members=members,
             start_from=start_from,
             resume=resume,
             listener=listener,

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from synsem.model.arithmetic import copy_into
 from synsem.model.batch import mark_legal
 from synsem.model.compiled import compiled, inlined, vectorised_inline
 from synsem.model.encoders import Encoding
@@ -18,7 +17,6 @@ from synsem.transitions.records import NOTHING, B, Heap
 from synsem.transitions.rules import M_PRED
 
 Array = np.ndarray
-_NO_OUTPUTS = np.empty((0, 0), np.float32)
 
 
 class Proposal(NamedTuple):
@@ -51,35 +49,43 @@ class Decoder:
             for network, encoding in zip(networks, encodings)
         ]
         self.batch = self.stacks[-1].batch
-        self.choosers = {phase: stacks for stacks in self.stacks for phase in stacks.network.phases}
+        # A hybrid model's syntax-only networks guide the others, which follow every action.
+        self.guides = [each for each in self.stacks if each.network.system != networks[-1].system]
+        self.followers = [each for each in self.stacks if each not in self.guides]
+        self.choosers: dict[int, list[LiveStacks]] = {}  # for each phase, one for each member
+        for stacks in self.stacks:
+            for phase in stacks.network.phases:
+                self.choosers.setdefault(phase, []).append(stacks)
 
     def propose(self) -> list[Proposal]:
         proposals = []
-        for phase, stacks in self.choosers.items():
-            table, network = self.moves[phase].table, stacks.network
+        for phase, choosers in self.choosers.items():
+            table = self.moves[phase].table
             sentences, legal, words, asked = _options(
                 *self.batch.arrays, phase == SEMANTIC, table, self.candidate_senses
             )
             if len(sentences):
+                scores, share = np.zeros(legal.shape, np.float32), np.float32(1 / len(choosers))
                 # Many steps have only one choice, and need no scores.
-                outputs = stacks.outputs(phase, sentences[asked]) if len(asked) else _NO_OUTPUTS
-                first, sense_weights = network.first_action[phase], (network.senses, network.sense_bias)
-                choice = _choose(
-                    legal, words, asked, outputs, first, table, self.candidate_senses, *sense_weights
-                )
-                proposals.append(Proposal(phase, sentences, *choice))
+                for stacks in choosers if len(asked) else ():
+                    network, outputs = stacks.network, stacks.outputs(phase, sentences[asked])
+                    senses = self.candidate_senses, network.senses, network.sense_bias
+                    _add_scores(scores, share, words, asked, outputs, network.first_action[phase], *senses)
+                moves, best = _choose(scores, legal, words, table, self.candidate_senses)
+                proposals.append(Proposal(phase, sentences, moves, scores, best))
         return proposals
 
     def advance(self, proposals: list[Proposal]) -> None:
         sentences, moves = proposals[0].sentences, proposals[0].moves
-        if len(self.stacks) > 1 and proposals[0].phase == SYNTACTIC:
-            self.stacks[0].advance(sentences, moves)  # a hybrid model's syntax-only network
+        for stacks in self.guides if proposals[0].phase == SYNTACTIC else ():
+            stacks.advance(sentences, moves)
         for other in proposals[1:]:
             sentences, moves = (
                 np.concatenate([sentences, other.sentences]),
                 np.concatenate([moves, other.moves]),
             )
-        self.stacks[-1].advance(sentences, moves)
+        for stacks in self.followers:
+            stacks.advance(sentences, moves)
 
 
 @compiled
@@ -119,25 +125,32 @@ def _options(
 
 
 @compiled
-def _choose(
-    legal: Array,
+def _add_scores(
+    scores: Array,
+    share: np.float32,
     words: Array,
     asked: Array,
     outputs: Array,
     first_action: int,
-    table: Array,
     candidate_senses: Array,
     senses: Array,
     sense_bias: Array,
-) -> tuple[Array, Array, Array]:
-    scores = np.zeros(legal.shape, np.float32)
+) -> None:
     for row, i in enumerate(asked):
+        totals, query, own = scores[i], outputs[row, :first_action], outputs[row, first_action:]
         if words[i] == NOTHING:
-            copy_into(scores[i], 0, outputs[row, first_action:])
+            for place in range(len(own)):
+                totals[place] += share * own[place]
             continue
         for place, sense in enumerate(candidate_senses[words[i]]):
             if sense != NOTHING:
-                scores[i, place] = sense_bias[sense] + _dot(outputs[row, :first_action], senses[sense])
+                totals[place] += share * (sense_bias[sense] + _dot(query, senses[sense]))
+
+
+@compiled
+def _choose(
+    scores: Array, legal: Array, words: Array, table: Array, candidate_senses: Array
+) -> tuple[Array, Array]:
     moves, best = np.empty((len(legal), 2), np.int32), np.empty(len(legal), np.int64)
     for i in range(len(legal)):
         best[i] = _best(scores[i], legal[i])
@@ -145,7 +158,7 @@ def _choose(
             moves[i, 0], moves[i, 1] = table[best[i], 0], table[best[i], 1]
         else:
             moves[i, 0], moves[i, 1] = M_PRED, candidate_senses[words[i], best[i]]
-    return moves, scores, best
+    return moves, best
 
 
 @inlined

@@ -13,11 +13,11 @@ from synsem.errors import InputError
 from synsem.model.affine import quantise
 from synsem.model.architecture import Architecture
 from synsem.model.encoders import Pretrained
-from synsem.model.network import Model
+from synsem.model.network import Model, ensemble
 from synsem.model.vocabulary import Vocabulary
 from synsem.transitions import System, Variant
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 SETTINGS, VOCABULARY, WEIGHTS = "model.json", "vocabulary.json", "weights.safetensors"
 LONG_TABLE = 2000  # rows: these embeddings are most of a model, and lose nothing in 8 bits
 STEPS = ".steps"  # beside such a table, the size of one step in each row
@@ -45,6 +45,7 @@ def save_model(model: Model, folder: Path) -> None:
         "format_version": FORMAT_VERSION,
         "system": asdict(model.system),
         "architecture": asdict(model.sizes),
+        "members": len(model.members),
         "about": model.about,
     }
     contents = {
@@ -73,11 +74,13 @@ def load_model(folder: Path) -> Model:
         sizes, system = Architecture(**settings["architecture"]), System(**settings["system"])
         if system.variant not in get_args(Variant):
             raise ValueError(f"there is no variant {system.variant!r}")
+        members = range(settings["members"] if version >= 3 else 1)
         path = folder / VOCABULARY
         vocabulary = Vocabulary(**json.loads(path.read_bytes()))
         vocabulary.check(system.has_syntax)
         path = folder / WEIGHTS
-        model, weights = Model(sizes, system, vocabulary, about=settings["about"]), load_file(path)
+        model = ensemble([Model(sizes, system, vocabulary, about=settings["about"]) for _ in members])
+        weights = load_file(path)
         return _with_weights(model, weights | _blank_hints(model) if version == 1 else weights)
     except InputError:
         raise
@@ -95,7 +98,9 @@ def load_model(folder: Path) -> Model:
 
 def as_stored(model: Model) -> Model:
     """The model that saving and loading would give."""
-    return _with_weights(Model(model.sizes, model.system, model.vocabulary), stored_weights(model))
+    return ensemble(
+        [_with_weights(Model(m.sizes, m.system, m.vocabulary), stored_weights(m)) for m in model.members]
+    )
 
 
 def _blank_hints(model: Model) -> dict[str, torch.Tensor]:

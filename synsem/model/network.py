@@ -1,5 +1,6 @@
 """The parameters of a parser: an encoder, the compositions, four stack LSTMs and a classifier."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -61,12 +62,12 @@ class Network(nn.Module):
 
 @dataclass
 class Model:
-    """Everything that a model folder holds."""
+    """Everything that a model folder holds. An ensemble has several members, whose scores are averaged."""
 
     sizes: Architecture
     system: System
     vocabulary: Vocabulary
-    networks: Any = None  # the syntax-only network of a hybrid model first; the last one also tags
+    networks: Any = None  # member by member; a hybrid one's syntax-only network comes before its own
     about: dict[str, Any] = field(default_factory=dict)  # how it was trained
 
     def __post_init__(self) -> None:
@@ -74,3 +75,19 @@ class Model:
             guide = [replace(self.system, variant="syntax")] if self.system.variant == "hybrid" else []
             systems = [*guide, self.system]
             self.networks = nn.ModuleList(Network(self.sizes, self.vocabulary, system) for system in systems)
+
+    @property
+    def main_networks(self) -> list[Network]:
+        """One for each member: those that are trained, and that tag."""
+        return [network for network in self.networks if network.system == self.system]
+
+    @property
+    def members(self) -> list["Model"]:
+        each = len(self.networks) // len(self.main_networks)
+        return [
+            replace(self, networks=self.networks[n : n + each]) for n in range(0, len(self.networks), each)
+        ]
+
+
+def ensemble(members: Sequence[Model]) -> Model:
+    return replace(members[0], networks=nn.ModuleList(n for member in members for n in member.networks))

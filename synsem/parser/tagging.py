@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, reduce
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
@@ -40,8 +40,12 @@ def tag(
     require_tags(network.sizes, vocabulary, sentences, visible)
     inputs = number_inputs(visible, vocabulary)
     encodings = [each.encoder(inputs) for each in networks]
-    context = cache(lambda: network.encoder.tagger_input(inputs, encodings[-1]))
-    scores = cache(lambda column: network.encoder.taggers[column](context()).numpy())
+    members = [(n.encoder, each) for n, each in zip(networks, encodings) if n.system == network.system]
+    contexts = cache(lambda: [(encoder, encoder.tagger_input(inputs, each)) for encoder, each in members])
+
+    @cache
+    def scores(column: str) -> np.ndarray:
+        return reduce(np.add, [encoder.taggers[column](context).numpy() for encoder, context in contexts()])
 
     @cache
     def predicted(column: str) -> list[str]:

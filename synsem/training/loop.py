@@ -1,16 +1,16 @@
-"""The epochs: Adam with warm-up and linear decay, dev scores, early stopping."""
+"""The epochs: training steps, dev scores, early stopping."""
 
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import torch
 
-from synsem.model.devices import Device, move_transformers
+from synsem.model.devices import Device
 from synsem.model.folder import as_stored, save_model
 from synsem.model.network import Model
 from synsem.parser import Parser
@@ -21,15 +21,22 @@ from synsem.training.examples import Examples
 from synsem.training.loss import total_loss
 from synsem.training.memory import reusing_memory
 from synsem.training.mistakes import Mistakes
+from synsem.training.optimiser import adam, set_rates
 from synsem.training.options import Options
-from synsem.training.presets import FineTuning, Preset
+from synsem.training.presets import Preset
 from synsem.training.progress import Batches, Epoch, Listener
 from synsem.training.sampling import epoch_batches
 
-WARM_UP = 0.04  # of the whole run
-LAYER_DECAY = 0.92  # each layer of a pretrained encoder learns this much slower than the one above it
 FEWEST_BATCHES = 25  # in an epoch: a small corpus gets small batches, or it would get too few updates
 NOISE = 30  # a dev score near 90 on n words is uncertain by about this many points over the root of n
+
+
+class Turn(NamedTuple):
+    """One member's part of an epoch."""
+
+    random: np.random.Generator
+    torch_seed: int
+    batches: list[np.ndarray]
 
 
 @dataclass
@@ -47,30 +54,14 @@ class Loop:
     mistakes: Mistakes | None = None
 
     def __post_init__(self) -> None:
-        self.network = self.model.networks[-1]
-        self.parameters = [parameter for parameter in self.network.parameters() if parameter.requires_grad]
-        transformers = move_transformers(self.network, self.options.device)
-        pretrained = [list(layer.parameters()) for part in transformers for layer in part.trained_layers]
-        tuning = self.preset if isinstance(self.preset, FineTuning) else None
-        outputs = [*self.network.outputs.parameters(), self.network.sense_bias] if tuning else []
-        apart = set(outputs).union(*pretrained)
-        own = [p for p in self.parameters if p not in apart]
-        groups: list[dict[str, Any]] = [
-            {"params": [p for p in own if p.dim() > 1], "weight_decay": self.preset.weight_decay, "share": 1},
-            {"params": [p for p in own if p.dim() == 1], "weight_decay": 0, "share": 1},
-            *(
-                {"params": layer, "weight_decay": 0, "share": self.preset.encoder_rate * LAYER_DECAY**depth}
-                for depth, layer in enumerate(reversed(pretrained))
-            ),
-            {"params": outputs, "weight_decay": 0, "share": tuning.output_rate if tuning else 1},
-        ]
-        epsilon = tuning.epsilon if tuning else 1e-8
-        self.optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=epsilon, fused=True)
-        self.words = int(self.examples.lengths.sum())
+        self.networks = self.model.main_networks
+        self.optimiser = adam(self.networks, self.preset, self.options.device)
+        words = int(self.examples.lengths.sum())
+        self.batch_words = min(self.preset.batch_words, words // FEWEST_BATCHES + 1)
 
     def run(self) -> list[Epoch]:
         """Train, keeping the model of the best epoch in `out`."""
-        history = self.checkpoint.restore(self.network, self.optimiser)
+        history = self.checkpoint.restore(self.networks, self.optimiser)
         before = []
         if self.start:
             before = [Epoch(0, 0, 0, dev_scores(self.start, self.dev, self.options.device), True)]
@@ -85,7 +76,7 @@ class Loop:
             scores = dev_scores(as_stored(self.model), self.dev, self.options.device)
             is_best = self._is_best(scores, before + history)
             history.append(Epoch(len(history) + 1, loss, rate, scores, is_best))
-            self.checkpoint.save(self.network, self.optimiser, history)
+            self.checkpoint.save(self.networks, self.optimiser, history)
             if is_best:
                 self._keep(self.model, history[-1])
             self.listener(history[-1])
@@ -111,41 +102,35 @@ class Loop:
         return len(history) > patience and not any(epoch.is_best for epoch in history[-patience:])
 
     @reusing_memory()
-    def _train_epoch(self, epoch: int) -> tuple[float, int]:
-        """The loss for each word, and how many words there were."""
-        # Seeded by epoch, so that a resumed run is the same as one that never stopped.
-        random = np.random.default_rng([self.options.seed, epoch])
-        torch.manual_seed(int(random.integers(2**62)))
-        batch_words = min(self.preset.batch_words, self.words // FEWEST_BATCHES + 1)
-        batches = epoch_batches(
-            self.examples.lengths,
-            self.trusted,
-            batch_words,
-            epoch / self.preset.epochs,
-            random,
-            mixed=bool(self.preset.encoder),
-        )
+    def _train_epoch(self, epoch: int) -> tuple[float, float]:
+        """The members take turns. Returns the loss for each word, and how many words a member saw."""
+        turns = [self._turn(epoch, member) for member in range(len(self.networks))]
         # Until halfway its mistakes are not those that the finished model will make.
         mistakes = self.mistakes if epoch >= self.preset.epochs // 2 else None
-        self.network.train()
-        losses, words = 0.0, 0
-        for done, batch in enumerate(batches, 1):
-            progress = (epoch + (done - 0.5) / len(batches)) / self.preset.epochs
-            for group in self.optimiser.param_groups:
-                group["lr"] = (
-                    group["share"]
-                    * self.preset.learning_rate
-                    * min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
-                )
-            decisions = self.examples.decisions(self.network, batch, self.preset, random, mistakes)
-            loss = total_loss(decisions, self.preset.smoothing)
-            self.optimiser.zero_grad()
-            (loss / batch_words).backward()
-            torch.nn.utils.clip_grad_norm_(self.parameters, 1.0, foreach=True)
-            self.optimiser.step()
-            losses, words = losses + loss.item(), words + int(self.examples.lengths[batch].sum())
-            self.listener(Batches(epoch + 1, self.preset.epochs, done, len(batches), losses / max(words, 1)))
-        return losses / words, words
+        losses, words, done, total = 0.0, 0, 0, sum(len(turn.batches) for turn in turns)
+        for network, (random, torch_seed, batches) in zip(self.networks, turns):
+            torch.manual_seed(torch_seed)
+            parameters = [parameter for parameter in network.train().parameters() if parameter.requires_grad]
+            for step, batch in enumerate(batches):
+                set_rates(self.optimiser, (epoch + (step + 0.5) / len(batches)) / self.preset.epochs)
+                decisions = self.examples.decisions(network, batch, self.preset, random, mistakes)
+                loss = total_loss(decisions, self.preset.smoothing)
+                (loss / self.batch_words).backward()
+                torch.nn.utils.clip_grad_norm_(parameters, 1.0, foreach=True)
+                self.optimiser.step()  # the other members have no gradients, and stay as they are
+                self.optimiser.zero_grad()
+                losses, words = losses + loss.item(), words + int(self.examples.lengths[batch].sum())
+                done += 1
+                self.listener(Batches(epoch + 1, self.preset.epochs, done, total, losses / max(words, 1)))
+        return losses / words, words / len(turns)
+
+    def _turn(self, epoch: int, member: int) -> Turn:
+        # Seeded by epoch, so that a resumed run is the same as one that never stopped.
+        random = np.random.default_rng([self.options.seed_of(member), epoch])
+        torch_seed, progress = int(random.integers(2**62)), epoch / self.preset.epochs
+        lengths, mixed = self.examples.lengths, bool(self.preset.encoder)
+        batches = epoch_batches(lengths, self.trusted, self.batch_words, progress, random, mixed)
+        return Turn(random, torch_seed, batches)
 
 
 def dev_scores(model: Model, dev: Sequence[Sentence], device: Device) -> dict[str, float]:

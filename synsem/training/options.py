@@ -12,6 +12,7 @@ from synsem.training.presets import PRESETS
 from synsem.transitions import TransitionSet, Variant
 
 File = str | PathLike[str]
+MOST_MEMBERS = 8
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Options:
     vectors: File | None = None
     extra: File | Sequence[Sentence] | None = None
     own_mistakes: bool = False
+    members: int | None = None
     start_from: File | None = None
     resume: bool = False
 
@@ -44,5 +46,11 @@ class Options:
             raise InputError("--encoder goes with --preset accurate")
         if self.epochs is not None and self.epochs < 1:
             raise InputError("training needs at least one epoch")
+        if self.members is not None and not 1 <= self.members <= MOST_MEMBERS:
+            raise InputError(f"a model has from 1 to {MOST_MEMBERS} members")
         if not 0 <= self.seed < 2**64:
             raise InputError("the seed must be from 0 to 2**64 - 1")
+
+    def seed_of(self, member: int) -> int:
+        """Each member learns just what a single network would with this seed."""
+        return (self.seed + member) % 2**64

@@ -21,6 +21,7 @@ class Preset:
     smoothing: float = field(default=0.0, repr=False)  # the weight spread over all the legal actions
     own_mistakes: bool = field(default=False, repr=False)  # whether it learns to go on after an error
     picks_heads: bool = field(default=False, repr=False)  # see heads.py
+    members: int = field(default=1, repr=False)  # networks that learn apart, and whose scores are averaged
 
 
 PRESETS = {
@@ -72,6 +73,7 @@ PRESETS["accurate"] = replace(
     smoothing=0.02,
     own_mistakes=True,
     picks_heads=True,
+    members=2,
 )
 
 PLENTY = 1_000_000  # words

@@ -71,6 +71,7 @@ def _run(
         recipe,
         epochs=options.epochs or recipe.epochs,
         own_mistakes=options.own_mistakes or recipe.own_mistakes,
+        members=len(base.members) if base else options.members or recipe.members,
     )
 
     derivations, coverage = derive_all(sentences, system)
@@ -83,6 +84,7 @@ def _run(
         "sentences": len(sentences),
     }
     model.about |= {"own_mistakes": True} if options.own_mistakes else {}
+    model.about |= {"members": recipe.members} if recipe.members > 1 else {}
     model.about |= {"started_from": base.about} if base else {}
     require_tags(model.sizes, model.vocabulary, dev, visible=dev)  # now, and not after the first epoch
     examples = Examples(sentences, derivations, model.vocabulary)
@@ -102,6 +104,8 @@ def _base_model(options: Options) -> Model | None:
     base = load_model(Path(options.start_from)) if options.start_from else None
     if base and options.preset not in (Options.preset, base.about["preset"]):
         raise InputError("a model keeps the preset it was first trained with; leave out --preset")
+    if base and options.members not in (None, len(base.members)):
+        raise InputError("a model keeps the members it was first trained with; leave out --members")
     return base
 
 
@@ -120,7 +124,7 @@ def _calibrate_saved(folder: Path, dev: Sequence[Sentence], recipe: Preset, opti
     if sound := [s for s in dev if not (best.system.has_syntax and s.tree_problems())]:
         move_transformers(best.networks, options.device)
         derivations, _ = derive_all(sound, best.system, strict=False)
-        calibrate(best.networks[-1], Examples(sound, derivations, best.vocabulary), recipe)
+        calibrate(best.main_networks, Examples(sound, derivations, best.vocabulary), recipe)
         with writing_in(folder):
             save_model(best, folder)
 

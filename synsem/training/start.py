@@ -8,7 +8,7 @@ import torch
 
 from synsem.errors import InputError
 from synsem.model.encoders import Pretrained
-from synsem.model.network import Model, Network
+from synsem.model.network import Model, Network, ensemble
 from synsem.model.transformer import fetch_pretrained
 from synsem.model.vocabulary import UNKNOWN, Vocabulary
 from synsem.sentence import Sentence
@@ -43,8 +43,23 @@ def first_model(
         configuration, subwords, transformer = fetch_pretrained(options.encoder or recipe.encoder)
         sizes, vocabulary = replace(sizes, transformer=configuration), replace(vocabulary, subwords=subwords)
 
-    torch.manual_seed(options.seed)
-    model = Model(sizes, system, vocabularies.extended(vocabulary, sentences, derivations, sizes, system))
+    vocabulary = vocabularies.extended(vocabulary, sentences, derivations, sizes, system)
+    members = []
+    for number in range(recipe.members):
+        torch.manual_seed(options.seed_of(number))
+        members.append(Model(sizes, system, vocabulary))
+        _fill(members[-1], base and base.members[number], new_names, transformer, vectors)
+    return ensemble(members)
+
+
+def _fill(
+    model: Model,
+    base: Model | None,
+    new_names: NewNames | None,
+    transformer: dict[str, torch.Tensor] | None,
+    vectors: torch.Tensor | None,
+) -> None:
+    """Put all that is already known into one random member."""
     for network, earlier in zip(model.networks, base.networks if base else ()):
         _copy_rows(network, earlier)
     if new_names:
@@ -58,7 +73,6 @@ def first_model(
         encoder.vectors.requires_grad_(False)
         if base:
             encoder.vectors.load_state_dict(base.networks[-1].encoder.vectors.state_dict())
-    return model
 
 
 @torch.no_grad()

@@ -1,0 +1,45 @@
+"""Adam: how fast each part of a network learns, and the warm-up and linear decay of those rates."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from torch.optim import AdamW
+
+from synsem.model.devices import Device, move_transformers
+from synsem.model.network import Network
+from synsem.training.presets import FineTuning, Preset
+
+WARM_UP = 0.04  # of the whole run
+LAYER_DECAY = 0.92  # each layer of a pretrained encoder learns this much slower than the one above it
+
+
+def adam(networks: Sequence[Network], preset: Preset, device: Device) -> AdamW:
+    """It also moves their transformers to the device."""
+    groups = [group for network in networks for group in _groups(network, preset, device)]
+    epsilon = preset.epsilon if isinstance(preset, FineTuning) else 1e-8
+    return AdamW(groups, lr=preset.learning_rate, betas=(0.9, 0.98), eps=epsilon, fused=True)
+
+
+def set_rates(optimiser: AdamW, progress: float) -> None:
+    """`progress` goes from 0 to 1 over the run."""
+    height = min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
+    for group in optimiser.param_groups:
+        group["lr"] = group["share"] * optimiser.defaults["lr"] * height
+
+
+def _groups(network: Network, preset: Preset, device: Device) -> list[dict[str, Any]]:
+    transformers = move_transformers(network, device)
+    pretrained = [list(layer.parameters()) for part in transformers for layer in part.trained_layers]
+    tuning = preset if isinstance(preset, FineTuning) else None
+    outputs = [*network.outputs.parameters(), network.sense_bias] if tuning else []
+    apart = set(outputs).union(*pretrained)
+    own = [p for p in network.parameters() if p.requires_grad and p not in apart]
+    return [
+        {"params": [p for p in own if p.dim() > 1], "weight_decay": preset.weight_decay, "share": 1},
+        {"params": [p for p in own if p.dim() == 1], "weight_decay": 0, "share": 1},
+        *(
+            {"params": layer, "weight_decay": 0, "share": preset.encoder_rate * LAYER_DECAY**depth}
+            for depth, layer in enumerate(reversed(pretrained))
+        ),
+        {"params": outputs, "weight_decay": 0, "share": tuning.output_rate if tuning else 1},
+    ]
