@@ -8,6 +8,7 @@ from synsem.errors import InputError
 
 ROOT = 0
 BLANK = "_"
+UNSPECIFIED = "dep"  # the label of a dependency that nobody has named
 TAGGED_COLUMNS = ("lemmas", "upos", "xpos", "feats")  # in the order of Sentence.parser_columns
 
 Column = tuple[str, ...]

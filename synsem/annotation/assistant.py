@@ -13,7 +13,7 @@ from synsem.annotation.pins import Corrected
 from synsem.annotation.search import WIDTH, Search
 from synsem.collector import collecting_rarely
 from synsem.errors import InputError
-from synsem.sentence import BLANK, ROOT, TAGGED_COLUMNS, Predicate, Sentence, is_filled
+from synsem.sentence import BLANK, ROOT, TAGGED_COLUMNS, UNSPECIFIED, Predicate, Sentence, is_filled
 from synsem.transitions import ANY, Action, Costs, Goal, Trace, derive
 from synsem.transitions.goals import Slot, slot_of
 from synsem.transitions.lifting import is_lifted, plain
@@ -208,7 +208,7 @@ class Assistant:
             return [*self.parser.senses(lemma), f"{lemma}.01", f"{lemma}.02"]
         if fact.kind == "role":
             return sorted(self.parser.roles, key=lambda role: not role.endswith("1")) or ["ARG1"]
-        known = sorted(self.parser.labels, key=lambda label: label.lower() != "dep")
+        known = sorted(self.parser.labels, key=lambda label: label.lower() != UNSPECIFIED)
         roots = [label for label in known if label.lower() == "root"]
         return [*roots, "root"] if fact.head == ROOT else [label for label in known if label not in roots]
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
-from synsem.sentence import BLANK, ROOT, Arc, EmptyNode, Sentence, is_filled
+from synsem.sentence import BLANK, ROOT, UNSPECIFIED, Arc, EmptyNode, Sentence, is_filled
 
 DEPS, MISC = 7, 8  # among the cells of a range or an empty node
 
@@ -48,7 +48,7 @@ def connected(sentence: Sentence) -> Sentence:
         """An empty node has no basic arc to copy, so it depends on the root word."""
         if f"{node.after}.{node.number}" in reached:
             return node
-        cell = _cell([*_arcs(node.cells[DEPS]), (str(sentence.heads.index(ROOT) + 1), "dep")])
+        cell = _cell([*_arcs(node.cells[DEPS]), (str(sentence.heads.index(ROOT) + 1), UNSPECIFIED)])
         return node._replace(cells=(*node.cells[:DEPS], cell, *node.cells[MISC:]))
 
     return replace(sentence, deps=tuple(deps), empty_nodes=tuple(map(attached, sentence.empty_nodes)))

@@ -12,12 +12,11 @@ from synsem.annotation.enhanced import MISC, connected
 from synsem.annotation.renumbering import COLUMNS, rearranged
 from synsem.errors import InputError
 from synsem.formats.conllu import UNANNOTATED, UNANNOTATED_MISC
-from synsem.sentence import BLANK, ROOT, Column, Range, Sentence
+from synsem.sentence import BLANK, ROOT, UNSPECIFIED, Column, Range, Sentence
 from synsem.transitions import Goal
 
 NO_SPACE = "SpaceAfter=No"
 PART_ID = re.compile(r"(.*)-part\d+")  # the id of a sentence that was split off
-UNSPECIFIED = "dep"
 
 
 def with_cell(sentence: Sentence, column: str, word: int, value: object) -> Sentence:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
-from synsem.sentence import BLANK, ROOT, Arc, Predicate, Sentence
+from synsem.sentence import BLANK, ROOT, UNSPECIFIED, Arc, Predicate, Sentence
 from synsem.teaching.files import Document, Line, Record, Word
 from synsem.transitions import System, TransitionSet
 from synsem.transitions.goals import lifted_tree
@@ -12,7 +12,7 @@ from synsem.transitions.goals import lifted_tree
 MAX_EXERCISES = 100
 MAX_WORDS = 60  # costs are exact far beyond this, but nobody parses more by hand
 # Every arc of an unlabelled exercise has one of these, so it runs on the same rules as any other.
-UNLABELLED = {"dependency": "dep", "role": "arg"}
+UNLABELLED = {"dependency": UNSPECIFIED, "role": "arg"}
 
 Layers = Literal["joint", "syntax", "semantics"]
 # Target arcs shown, with feedback at once; arcs hidden; arcs hidden, and feedback only at the end.

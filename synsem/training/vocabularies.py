@@ -13,7 +13,7 @@ from synsem.model.vocabulary import (
     spelling,
     tag_symbols,
 )
-from synsem.sentence import BLANK, TAGGED_COLUMNS, Sentence
+from synsem.sentence import BLANK, TAGGED_COLUMNS, UNSPECIFIED, Sentence
 from synsem.training.presets import PLENTY
 from synsem.transitions import Action, System
 from synsem.transitions.actions import DEPENDENCY_TRANSITIONS, ROLE_TRANSITIONS
@@ -100,7 +100,7 @@ def _add_actions(vocabulary: Vocabulary, derivations: Sequence[Sequence[Action]]
     elif system.has_syntax:
         at_root, inside = _labels_by_head(derivations)
         _add(vocabulary.root_labels, at_root)
-        _add(vocabulary.inner_labels, inside if inside or vocabulary.inner_labels else ["dep"])
+        _add(vocabulary.inner_labels, inside if inside or vocabulary.inner_labels else [UNSPECIFIED])
         # However little was seen, every state must have a legal action that the model knows.
         actions += [Action(transition, vocabulary.inner_labels[0]) for transition in (S_LEFT, S_RIGHT)]
     if system.has_roles and system.transitions == "complete":

@@ -6,7 +6,7 @@ It takes the action that `order.py` prefers unless that has a cost, and then one
 from dataclasses import dataclass
 from functools import cached_property
 
-from synsem.sentence import BLANK, ROOT, Arc, Sentence
+from synsem.sentence import BLANK, ROOT, UNSPECIFIED, Arc, Sentence
 from synsem.transitions.actions import DEPENDENCY_TRANSITIONS, LABELLED_TRANSITIONS, Action, System
 from synsem.transitions.costs import Costs
 from synsem.transitions.goals import gold_goals, lifted_tree
@@ -125,7 +125,7 @@ class Oracle:
         own = self.gold.labels[arc.dependent - 1]
         if (arc.head == ROOT) == (self.gold.heads[arc.dependent - 1] == ROOT):
             return own
-        return self.gold.labels[self.gold.heads.index(ROOT)] if arc.head == ROOT else "dep"
+        return self.gold.labels[self.gold.heads.index(ROOT)] if arc.head == ROOT else UNSPECIFIED
 
 
 def why_no_oracle(sentence: Sentence) -> str | None:

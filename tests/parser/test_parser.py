@@ -191,7 +191,7 @@ def test_a_mistyped_argument_is_named(english):
         english.traces([["a"], ["b"]], prefixes=[()])
 
 
-@pytest.mark.parametrize("name", ["1-paper", "1-default", "1-accurate", "2-accurate"])
+@pytest.mark.parametrize("name", ["1-paper", "1-default", "1-accurate", "2-accurate", "3-accurate"])
 def test_a_stored_model_parses_as_it_did(name):
     parses = Parser.load(STORED / f"format-{name}").parse(TOYS)
     assert [(s.dependencies, s.roles) for s in parses] == [(s.dependencies, s.roles) for s in TOYS]
