@@ -7,6 +7,7 @@ import typer
 
 from synsem import formats
 from synsem.cli import options
+from synsem.model.architecture import MOST_MEMBERS
 from synsem.training.progress import CHECKPOINT, Batches, Epoch, Listener
 
 
@@ -61,7 +62,10 @@ def train(
     members: Annotated[
         int | None,
         typer.Option(
-            metavar="N", min=1, help="Train N networks and average their scores; 2 for accurate, else 1."
+            metavar="N",
+            min=1,
+            max=MOST_MEMBERS,
+            help="Train N networks and average their scores; 2 for accurate, else 1.",
         ),
     ] = None,
     start_from: Annotated[

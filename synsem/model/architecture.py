@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+MOST_MEMBERS = 8  # of an ensemble
+
 
 @dataclass(frozen=True)
 class Architecture:

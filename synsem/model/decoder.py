@@ -49,9 +49,6 @@ class Decoder:
             for network, encoding in zip(networks, encodings)
         ]
         self.batch = self.stacks[-1].batch
-        # A hybrid model's syntax-only networks guide the others, which follow every action.
-        self.guides = [each for each in self.stacks if each.network.system != networks[-1].system]
-        self.followers = [each for each in self.stacks if each not in self.guides]
         self.choosers: dict[int, list[LiveStacks]] = {}  # for each phase, one for each member
         for stacks in self.stacks:
             for phase in stacks.network.phases:
@@ -59,33 +56,39 @@ class Decoder:
 
     def propose(self) -> list[Proposal]:
         proposals = []
-        for phase, choosers in self.choosers.items():
+        for phase in self.choosers:
             table = self.moves[phase].table
             sentences, legal, words, asked = _options(
                 *self.batch.arrays, phase == SEMANTIC, table, self.candidate_senses
             )
             if len(sentences):
-                scores, share = np.zeros(legal.shape, np.float32), np.float32(1 / len(choosers))
-                # Many steps have only one choice, and need no scores.
-                for stacks in choosers if len(asked) else ():
-                    network, outputs = stacks.network, stacks.outputs(phase, sentences[asked])
-                    senses = self.candidate_senses, network.senses, network.sense_bias
-                    _add_scores(scores, share, words, asked, outputs, network.first_action[phase], *senses)
+                scores = np.zeros(legal.shape, np.float32)
+                if len(asked):  # many steps have only one choice, and need no scores
+                    self._score(scores, phase, sentences, words, asked)
                 moves, best = _choose(scores, legal, words, table, self.candidate_senses)
                 proposals.append(Proposal(phase, sentences, moves, scores, best))
         return proposals
 
     def advance(self, proposals: list[Proposal]) -> None:
         sentences, moves = proposals[0].sentences, proposals[0].moves
-        for stacks in self.guides if proposals[0].phase == SYNTACTIC else ():
-            stacks.advance(sentences, moves)
         for other in proposals[1:]:
             sentences, moves = (
                 np.concatenate([sentences, other.sentences]),
                 np.concatenate([moves, other.moves]),
             )
-        for stacks in self.followers:
-            stacks.advance(sentences, moves)
+        for stacks in self.stacks:
+            if not stacks.network.is_guide:
+                stacks.advance(sentences, moves)
+            elif proposals[0].phase == SYNTACTIC:
+                stacks.advance(proposals[0].sentences, proposals[0].moves)
+
+    def _score(self, scores: Array, phase: int, sentences: Array, words: Array, asked: Array) -> None:
+        """Fill the `asked` rows with the mean of the members' scores."""
+        share = np.float32(1 / len(self.choosers[phase]))
+        for stacks in self.choosers[phase]:
+            network, outputs = stacks.network, stacks.outputs(phase, sentences[asked])
+            senses = self.candidate_senses, network.senses, network.sense_bias
+            _add_scores(scores, share, words, asked, outputs, network.first_action[phase], *senses)
 
 
 @compiled

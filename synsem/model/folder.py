@@ -11,7 +11,7 @@ from safetensors.torch import load_file, save
 
 from synsem.errors import InputError
 from synsem.model.affine import quantise
-from synsem.model.architecture import Architecture
+from synsem.model.architecture import MOST_MEMBERS, Architecture
 from synsem.model.encoders import Pretrained
 from synsem.model.network import Model, ensemble
 from synsem.model.vocabulary import Vocabulary
@@ -75,6 +75,8 @@ def load_model(folder: Path) -> Model:
         if system.variant not in get_args(Variant):
             raise ValueError(f"there is no variant {system.variant!r}")
         members = range(settings["members"] if version >= 3 else 1)
+        if not 1 <= len(members) <= MOST_MEMBERS:
+            raise ValueError(f"members must be from 1 to {MOST_MEMBERS}")
         path = folder / VOCABULARY
         vocabulary = Vocabulary(**json.loads(path.read_bytes()))
         vocabulary.check(system.has_syntax)

@@ -29,6 +29,7 @@ class FrozenNetwork:
             return values.detach().numpy().copy()
 
         self.sizes, self.system, self.phases = network.sizes, network.system, network.phases
+        self.is_guide = network.is_guide
         self.encoder: Any = _freeze_layers(
             copy.deepcopy(network.encoder).requires_grad_(False), precision
         ).eval()

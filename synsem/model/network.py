@@ -24,9 +24,12 @@ STACK_NAMES = {S: "S", M: "M", B: "B"}
 class Network(nn.Module):
     """`teacher_forcing.py` runs it for training and `decoder.py` for parsing."""
 
-    def __init__(self, sizes: Architecture, vocabulary: Vocabulary, system: System) -> None:
+    def __init__(
+        self, sizes: Architecture, vocabulary: Vocabulary, system: System, is_guide: bool = False
+    ) -> None:
+        """A guide is the syntax-only network of a hybrid model."""
         super().__init__()
-        self.sizes, self.system = sizes, system
+        self.sizes, self.system, self.is_guide = sizes, system, is_guide
         self.stack_numbers = [S] * system.has_syntax + [M] * system.has_roles + [B]
         # A hybrid parser's syntactic actions are chosen by another network.
         self.phases = {"syntax": [SYNTACTIC], "joint": [SYNTACTIC, SEMANTIC]}.get(system.variant, [SEMANTIC])
@@ -67,19 +70,21 @@ class Model:
     sizes: Architecture
     system: System
     vocabulary: Vocabulary
-    networks: Any = None  # member by member; a hybrid one's syntax-only network comes before its own
+    networks: Any = None  # member by member; in a hybrid model each has a guide, which comes first
     about: dict[str, Any] = field(default_factory=dict)  # how it was trained
 
     def __post_init__(self) -> None:
         if self.networks is None:
-            guide = [replace(self.system, variant="syntax")] if self.system.variant == "hybrid" else []
-            systems = [*guide, self.system]
-            self.networks = nn.ModuleList(Network(self.sizes, self.vocabulary, system) for system in systems)
+            self.networks = nn.ModuleList()
+            if self.system.variant == "hybrid":
+                syntax = replace(self.system, variant="syntax")
+                self.networks.append(Network(self.sizes, self.vocabulary, syntax, is_guide=True))
+            self.networks.append(Network(self.sizes, self.vocabulary, self.system))
 
     @property
     def main_networks(self) -> list[Network]:
         """One for each member: those that are trained, and that tag."""
-        return [network for network in self.networks if network.system == self.system]
+        return [network for network in self.networks if not network.is_guide]
 
     @property
     def members(self) -> list["Model"]:

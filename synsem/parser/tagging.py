@@ -40,7 +40,7 @@ def tag(
     require_tags(network.sizes, vocabulary, sentences, visible)
     inputs = number_inputs(visible, vocabulary)
     encodings = [each.encoder(inputs) for each in networks]
-    members = [(n.encoder, each) for n, each in zip(networks, encodings) if n.system == network.system]
+    members = [(n.encoder, each) for n, each in zip(networks, encodings) if not n.is_guide]
     contexts = cache(lambda: [(encoder, encoder.tagger_input(inputs, each)) for encoder, each in members])
 
     @cache

@@ -35,8 +35,9 @@ def calibrate(members: Sequence[Network], dev: Examples, preset: Preset) -> None
                 [functional.cross_entropy(scores / t, right, reduction="sum") for t in TEMPERATURES]
             )
     for name, loss in losses.items():
-        for network in members if counts[name] >= FEWEST_DECISIONS else ():
-            _divide_scores(network, name, TEMPERATURES[loss.argmin()])
+        if counts[name] >= FEWEST_DECISIONS:
+            for network in members:
+                _divide_scores(network, name, TEMPERATURES[loss.argmin()])
 
 
 def _divide_scores(network: Network, kind: str, temperature: torch.Tensor) -> None:

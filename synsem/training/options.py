@@ -6,13 +6,13 @@ from os import PathLike
 from typing import get_args
 
 from synsem.errors import InputError
+from synsem.model.architecture import MOST_MEMBERS
 from synsem.model.devices import Device, check_device
 from synsem.sentence import Sentence
 from synsem.training.presets import PRESETS
 from synsem.transitions import TransitionSet, Variant
 
 File = str | PathLike[str]
-MOST_MEMBERS = 8
 
 
 @dataclass(frozen=True)

@@ -83,6 +83,7 @@ def _run(
         "epochs": recipe.epochs,
         "sentences": len(sentences),
     }
+    # The fingerprint takes these two from here.
     model.about |= {"own_mistakes": True} if options.own_mistakes else {}
     model.about |= {"members": recipe.members} if recipe.members > 1 else {}
     model.about |= {"started_from": base.about} if base else {}

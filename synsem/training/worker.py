@@ -86,7 +86,8 @@ def _train(run: Run, reporter: Reporter) -> None:
     from synsem.training.run import train
 
     plan, out = run.plan(), run.unfinished_model
-    options = ({"start_from": BUNDLED_MODEL} if plan.start else {}) | plan.options
+    # A stored plan that names no members is for one network, whatever the preset now has.
+    options = ({"start_from": BUNDLED_MODEL} if plan.start else {"members": 1}) | plan.options
     sentences, dev = formats.read(run.folder / TRAIN), formats.read(run.folder / DEV)
     if (out / CHECKPOINT).exists() or not (out / SETTINGS).exists():
         train(sentences, dev, out, listener=reporter, resume=True, **options)

@@ -71,11 +71,14 @@ def test_a_new_model_is_trained_on_accepted_sentences(start_server, new_page):
     page.goto("/Train?new=scratch")
     page.get_by_text("Use my accepted sentences").click()
     expect(page.get_by_text("toy (20)")).to_be_visible()
+    page.get_by_role("spinbutton", name="Members").fill("3")
+    page.keyboard.press("Enter")
     page.get_by_role("button", name="Train", exact=True).click()
     expect(page.get_by_role("heading", name="toy-default")).to_be_visible()
     run = Runs(server.data).all()["toy-default"]
     run.stop()
     assert (run.plan().sentences + run.plan().dev_sentences, run.plan().start) == (20, None)
+    assert run.plan().options["members"] == 3
 
 
 def test_a_guest_cannot_train(start_server, new_page):

@@ -182,6 +182,14 @@ def test_a_newer_or_missing_model_is_refused(tmp_path):
         Parser.load(tmp_path)
 
 
+@pytest.mark.parametrize("members", [0, 10**9, "2"])
+def test_an_impossible_number_of_members_is_refused_before_any_is_built(tmp_path, members):
+    path = shutil.copytree(STORED / "format-3-accurate", tmp_path / "model") / "model.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"members": members}))
+    with pytest.raises(InputError, match=r"model\.json: the model is damaged"):
+        Parser.load(path.parent)
+
+
 def test_a_mistyped_argument_is_named(english):
     with pytest.raises(InputError, match="float32 or int8"):
         Parser.load(precision="bfloat16")

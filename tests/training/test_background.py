@@ -9,8 +9,10 @@ import pytest
 
 import synsem
 from synsem import InputError
+from synsem.model.folder import load_model
 from synsem.training.background import DEV, PLAN, TRAIN, Plan, Runs
 from tests.toys import toy_corpus
+from tests.training.test_accurate import save_encoder
 
 TRAIN_SENTENCES, DEV_SENTENCES = toy_corpus(30), toy_corpus(5, seed=1)
 
@@ -95,3 +97,11 @@ def test_a_name_is_never_a_path_nor_that_of_a_model(runs, tmp_path, name):
 def test_the_page_needs_no_torch():
     code = "import sys, synsem.ui.train.view; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_stored_plan_without_members_is_for_one_network(runs, tmp_path):
+    save_encoder(tmp_path / "encoder")
+    options = {"preset": "accurate", "encoder": str(tmp_path / "encoder"), "epochs": 1}
+    run = runs.start("earlier", Plan("toy", options), DEV_SENTENCES, DEV_SENTENCES)
+    wait_for(lambda: run.status() != "running")
+    assert len(load_model(run.model).members) == 1

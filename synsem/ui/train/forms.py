@@ -4,8 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from synsem.errors import InputError
+from synsem.model.architecture import MOST_MEMBERS
 from synsem.training.background import Plan, Run, Runs
 from synsem.training.derivations import choose_system
 from synsem.training.holdout import hold_out
@@ -30,6 +32,7 @@ VARIANTS = {
     "hybrid": "hybrid: syntax, then roles",
 }
 TRANSITIONS = {"paper": "the paper's set", "complete": "complete, with M-FETCH"}
+MEMBERS_HELP = "Networks whose scores are averaged. Two are more accurate than one, and take twice as long."
 HELD_OUT = "held out from the training corpus"
 FEW_TO_TUNE, FEW_TO_TRAIN = 50, 1000  # sentences
 MOST_EPOCHS = 1000
@@ -56,7 +59,7 @@ def _fine_tuning(runs: Runs) -> None:
         chosen = _pick_work(works)
     start = right.selectbox("Start from", models.names())
     usual = fine_tuning(PRESETS["default"]).epochs
-    name, epochs = _name_and_epochs(runs, f"{chosen[0]}-tuned" if chosen else "tuned", usual)
+    name, epochs = _name_and_epochs(runs, f"{chosen[0]}-tuned" if chosen else "tuned", usual, *st.columns(2))
     total = sum(works[each].accepted for each in chosen)
     layers = {layer for each in chosen for layer in works[each].desk.scheme.layers}
     if total < 2:
@@ -117,7 +120,9 @@ def _from_scratch(runs: Runs) -> None:
     first.caption(PRESET_HINTS[preset])
     variant: Any = second.selectbox("Predicts", VARIANTS, format_func=VARIANTS.__getitem__)
     transitions: Any = third.selectbox("Transitions", TRANSITIONS, format_func=TRANSITIONS.__getitem__)
-    name, epochs = _name_and_epochs(runs, f"{source.name}-{preset}", PRESETS[preset].epochs)
+    first, second, third = st.columns(3)
+    name, epochs = _name_and_epochs(runs, f"{source.name}-{preset}", PRESETS[preset].epochs, first, second)
+    members = third.number_input("Members", 1, MOST_MEMBERS, PRESETS[preset].members, help=MEMBERS_HELP)
     st.caption(
         f"{counted(source.size, 'sentence')}."
         + (source.size < FEW_TO_TRAIN) * " A few dozen show a model learning; a useful one needs thousands."
@@ -126,7 +131,8 @@ def _from_scratch(runs: Runs) -> None:
     def begin() -> Run:
         sentences = source.read()
         system = choose_system(sentences, None if variant == "auto" else variant, transitions, None)
-        options = {"preset": preset, "variant": system.variant, "transitions": transitions, "epochs": epochs}
+        options = {"preset": preset, "variant": system.variant, "transitions": transitions}
+        options |= {"epochs": epochs, "members": members}
         parts = hold_out(sentences) if dev == HELD_OUT else (sentences, corpora.get(dev).sentences)
         if not any(s.has_syntax if system.has_syntax else s.predicates for s in parts[1]):
             raise InputError("the dev sentences have no annotation to score the model against")
@@ -149,8 +155,9 @@ def _accepted_source(works: dict[str, Work]) -> Source:
     return Source(", ".join(names), size, lambda: gold_and_others([works[name].desk for name in names])[0])
 
 
-def _name_and_epochs(runs: Runs, name: str, epochs: int) -> tuple[str, int]:
-    left, right = st.columns(2)
+def _name_and_epochs(
+    runs: Runs, name: str, epochs: int, left: DeltaGenerator, right: DeltaGenerator
+) -> tuple[str, int]:
     free = runs.free_name(name)
     typed = left.text_input("Name of the new model", placeholder=free, max_chars=60, key="run-name")
     return typed.strip() or free, right.number_input("Epochs", 1, MOST_EPOCHS, epochs)
