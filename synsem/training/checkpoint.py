@@ -31,7 +31,7 @@ class Checkpoint:
         self.path, self.fingerprint = folder / CHECKPOINT, fingerprint
 
     def save(self, members: Sequence[Module], optimiser: Optimizer, history: list[Epoch]) -> None:
-        tensors = {}
+        tensors: dict[str, torch.Tensor] = {}
         for group, network in _named(members):
             tensors |= {f"{group}/{name}": values for name, values in network.state_dict().items()}
         for number, state in optimiser.state_dict()["state"].items():

@@ -7,6 +7,7 @@ import time
 import traceback
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -87,7 +88,8 @@ def _train(run: Run, reporter: Reporter) -> None:
 
     plan, out = run.plan(), run.unfinished_model
     # A stored plan that names no members is for one network, whatever the preset now has.
-    options = ({"start_from": BUNDLED_MODEL} if plan.start else {"members": 1}) | plan.options
+    defaults: dict[str, Any] = {"start_from": BUNDLED_MODEL} if plan.start else {"members": 1}
+    options = defaults | plan.options
     sentences, dev = formats.read(run.folder / TRAIN), formats.read(run.folder / DEV)
     if (out / CHECKPOINT).exists() or not (out / SETTINGS).exists():
         train(sentences, dev, out, listener=reporter, resume=True, **options)
