@@ -48,6 +48,10 @@ def toy_corpus(count, seed=0):
     return [toy_sentence(rng) for _ in range(count)]
 
 
+def weights(folder):
+    return (folder / "weights.safetensors").read_bytes()
+
+
 _SMALL = {
     "label_size": 8,
     "sense_size": 16,

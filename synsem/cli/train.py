@@ -8,7 +8,7 @@ import typer
 from synsem import formats
 from synsem.cli import options
 from synsem.model.architecture import MOST_MEMBERS
-from synsem.training.progress import CHECKPOINT, Batches, Epoch, Listener
+from synsem.training.progress import Batches, Event, Listener
 
 
 def register(app: typer.Typer) -> None:
@@ -39,9 +39,10 @@ def train(
     threads: Annotated[int, typer.Option(metavar="N", min=1, help="Threads for matrix products.")] = 1,
     device: options.Device = "cpu",
     encoder: Annotated[
-        str | None,
+        list[str] | None,
         typer.Option(
-            metavar="NAME", help="For --preset accurate: a Hugging Face encoder, by name or folder."
+            metavar="NAME",
+            help="For --preset accurate: a Hugging Face encoder, by name or folder. May be repeated.",
         ),
     ] = None,
     vectors: Annotated[
@@ -65,7 +66,7 @@ def train(
             metavar="N",
             min=1,
             max=MOST_MEMBERS,
-            help="Train N networks and average their scores; 2 for accurate, else 1.",
+            help="Train N networks and average their scores; by default one for each encoder.",
         ),
     ] = None,
     start_from: Annotated[
@@ -101,7 +102,9 @@ def train(
             resume=resume,
             listener=listener,
         )
-    options.note(f"Saved the {parser.system.variant} model of epoch {parser.about['best_epoch']} in {out}")
+    about = parser.about
+    which = f"{about['members']} members" if "members" in about else f"epoch {about['best_epoch']}"
+    options.note(f"Saved the {parser.system.variant} model of {which} in {out}")
 
 
 @contextmanager
@@ -109,7 +112,7 @@ def _saying_how_to_resume(out: Path) -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
-        if any(out.glob(f"**/{CHECKPOINT}")):
+        if any(out.glob("**/*.safetensors")):
             options.note("Stopped. The same command with --resume goes on from the last whole epoch.")
         raise
 
@@ -125,7 +128,7 @@ def _progress_bar() -> Iterator[Listener]:
     ) as bar:
         task = bar.add_task("preparing", total=None)
 
-        def show(event: str | Batches | Epoch) -> None:
+        def show(event: Event) -> None:
             if isinstance(event, Batches):
                 description = f"epoch {event.epoch} of {event.epochs}, loss {event.loss:.3f}"
                 done = event.epoch - 1 + event.done / event.total

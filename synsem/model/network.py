@@ -72,6 +72,7 @@ class Model:
     vocabulary: Vocabulary
     networks: Any = None  # member by member; in a hybrid model each has a guide, which comes first
     about: dict[str, Any] = field(default_factory=dict)  # how it was trained
+    parts: Sequence["Model"] = ()  # an ensemble's members, which differ only in weights and transformer
 
     def __post_init__(self) -> None:
         if self.networks is None:
@@ -82,17 +83,18 @@ class Model:
             self.networks.append(Network(self.sizes, self.vocabulary, self.system))
 
     @property
-    def main_networks(self) -> list[Network]:
-        """One for each member: those that are trained, and that tag."""
-        return [network for network in self.networks if not network.is_guide]
+    def members(self) -> Sequence["Model"]:
+        return self.parts or [self]
 
-    @property
-    def members(self) -> list["Model"]:
-        each = len(self.networks) // len(self.main_networks)
-        return [
-            replace(self, networks=self.networks[n : n + each]) for n in range(0, len(self.networks), each)
-        ]
+    def is_like(self, other: "Model") -> bool:
+        """Whether the two number everything alike, and so can be members of one ensemble."""
+        first, second = (
+            (m.system, replace(m.sizes, transformer=None), replace(m.vocabulary, subwords=""))
+            for m in (self, other)
+        )
+        return first == second
 
 
-def ensemble(members: Sequence[Model]) -> Model:
-    return replace(members[0], networks=nn.ModuleList(n for member in members for n in member.networks))
+def ensemble(members: Sequence[Model], about: dict[str, Any]) -> Model:
+    networks = nn.ModuleList(network for member in members for network in member.networks)
+    return replace(members[0], networks=networks, about=about, parts=members)

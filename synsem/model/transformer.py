@@ -1,5 +1,6 @@
 """A Hugging Face encoder that gives each word a vector, for the `accurate` preset."""
 
+import json
 from contextvars import ContextVar
 from types import ModuleType
 from typing import Any
@@ -16,7 +17,7 @@ WINDOW = 400  # pieces; a longer sentence is read in parts
 LINE, PIECES_AT_ONCE = 96, 2048
 LAYOUTS = 4  # numbers of lines that are tried, for the least padding
 MOST_LAYERS = 18  # the top layers of a deeper encoder serve its pretraining task, and not syntax
-MASKED = 0.12  # the share of pieces hidden in training
+MASKED = 0.08  # the share of pieces hidden in training
 NO_WORD = -1
 
 Window = list[tuple[int, int]]  # pieces, each with the row of its word
@@ -55,7 +56,8 @@ def fetch_pretrained(name: str) -> tuple[dict[str, Any], str, dict[str, Tensor]]
         raise InputError(f"the encoder must be of the BERT or RoBERTa kind, not {settings.model_type}", name)
     configuration = {key: value for key, value in encoder.config.to_diff_dict().items() if key != "dtype"}
     configuration["mask_token_id"] = tokeniser.mask_token_id
-    return configuration, tokeniser.backend_tokenizer.to_str(), encoder.state_dict()
+    as_stored = json.loads(json.dumps(configuration))  # where every key is a string
+    return as_stored, tokeniser.backend_tokenizer.to_str(), encoder.state_dict()
 
 
 def _reads_packed_lines(encoder: nn.Module) -> bool:

@@ -53,6 +53,8 @@ class Progress:
     pid: int = 0
     epochs: list[dict[str, Any]] = field(default_factory=list)  # each is an `Epoch`
     batches: dict[str, Any] = field(default_factory=dict)  # the last `Batches`
+    member: dict[str, Any] = field(default_factory=dict)  # in an ensemble, the `Member` that those are of
+    together: dict[str, Any] = field(default_factory=dict)  # and at its end, the scores `Together`
     losses: list[tuple[float, float]] = field(default_factory=list)  # in the epoch under way: (place, loss)
     seconds_left: float | None = None
     notes: list[str] = field(default_factory=list)

@@ -1,7 +1,6 @@
 """Temperature scaling (Guo et al. 2017): the probabilities change, and no decision does."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +10,6 @@ from torch.nn import functional
 from synsem.model.network import SEMANTIC, SYNTACTIC, Network
 from synsem.parser.parser import batches_by_length
 from synsem.training.examples import Examples
-from synsem.training.loss import Choices
 from synsem.training.presets import Preset
 
 TEMPERATURES = torch.linspace(0.8, 3.0, 23)
@@ -19,25 +17,23 @@ FEWEST_DECISIONS = 500  # fewer would fit noise
 
 
 @torch.no_grad()
-def calibrate(members: Sequence[Network], dev: Examples, preset: Preset) -> None:
+def calibrate(network: Network, dev: Examples, preset: Preset) -> None:
     """Divide each kind of score by the temperature under which the dev derivations are likeliest."""
-    noise = replace(preset, hidden_words=0.0)
-    readers = [(network.eval(), np.random.default_rng(0)) for network in members]  # all lack the same cells
+    network.eval()
+    noise, random = replace(preset, hidden_words=0.0), np.random.default_rng(0)
     losses: dict[str, torch.Tensor] = defaultdict(lambda: torch.zeros(len(TEMPERATURES)))
     counts: dict[str, int] = defaultdict(int)
     for batch in batches_by_length(dev.lengths.tolist(), 1000):
-        decisions = [dev.decisions(network, np.array(batch), noise, random) for network, random in readers]
-        for name in decisions[0].keys() & {"syntactic", "semantic", "senses"}:
-            mean = torch.stack([each[name].scores for each in decisions]).mean(0)
-            scores, right = Choices(mean, decisions[0][name].right).answerable()
+        decisions = dev.decisions(network, np.array(batch), noise, random)
+        for name in decisions.keys() & {"syntactic", "semantic", "senses"}:
+            scores, right = decisions[name].answerable()
             counts[name] += len(right)
             losses[name] += torch.stack(
                 [functional.cross_entropy(scores / t, right, reduction="sum") for t in TEMPERATURES]
             )
     for name, loss in losses.items():
         if counts[name] >= FEWEST_DECISIONS:
-            for network in members:
-                _divide_scores(network, name, TEMPERATURES[loss.argmin()])
+            _divide_scores(network, name, TEMPERATURES[loss.argmin()])
 
 
 def _divide_scores(network: Network, kind: str, temperature: torch.Tensor) -> None:

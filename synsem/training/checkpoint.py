@@ -1,17 +1,16 @@
 """The state of an unfinished run, so that it can go on after a stop or a kill."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
-from torch.nn import Module
-from torch.optim import Optimizer
 
 from synsem.errors import InputError
+from synsem.model.folder import SETTINGS
 from synsem.training.progress import CHECKPOINT, Epoch
 
 
@@ -25,23 +24,30 @@ def writing_in(folder: Path) -> Iterator[None]:
         raise InputError(f"cannot write the model here: {cause}", str(folder)) from error
 
 
+def is_finished(folder: Path) -> bool:
+    return (folder / SETTINGS).exists() and not (folder / CHECKPOINT).exists()
+
+
+def another_run(path: Path) -> InputError:
+    return InputError("the stopped run had other data or settings; resume it with the same", str(path))
+
+
 class Checkpoint:
     def __init__(self, folder: Path, fingerprint: str) -> None:
         """`fingerprint` stands for the run's data and settings: only the same run may resume."""
         self.path, self.fingerprint = folder / CHECKPOINT, fingerprint
 
-    def save(self, members: Sequence[Module], optimiser: Optimizer, history: list[Epoch]) -> None:
-        tensors: dict[str, torch.Tensor] = {}
-        for group, network in _named(members):
-            tensors |= {f"{group}/{name}": values for name, values in network.state_dict().items()}
+    def save(self, network: torch.nn.Module, optimiser: torch.optim.Optimizer, history: list[Epoch]) -> None:
+        tensors = {f"network/{name}": values for name, values in network.state_dict().items()}
         for number, state in optimiser.state_dict()["state"].items():
             tensors |= {f"{number}/{name}": values for name, values in state.items()}
         unfinished = self.path.with_suffix(".new")
         with writing_in(self.path.parent):
+            self.path.parent.mkdir(exist_ok=True)
             save_file(tensors, unfinished, {"fingerprint": self.fingerprint, "history": json.dumps(history)})
             unfinished.replace(self.path)
 
-    def restore(self, members: Sequence[Module], optimiser: Optimizer) -> list[Epoch]:
+    def restore(self, network: torch.nn.Module, optimiser: torch.optim.Optimizer) -> list[Epoch]:
         """The epochs done so far: none if there is no checkpoint."""
         if not self.path.exists():
             return []
@@ -55,15 +61,8 @@ class Checkpoint:
         except (OSError, ValueError, SafetensorError) as error:
             raise InputError(f"the checkpoint is damaged ({error})", str(self.path)) from error
         if notes["fingerprint"] != self.fingerprint:
-            raise InputError(
-                "the stopped run had other data or settings; resume it with the same", str(self.path)
-            )
-        for group, network in _named(members):
-            network.load_state_dict(groups.pop(group))
+            raise another_run(self.path)
+        network.load_state_dict(groups.pop("network"))
         state = {int(number): values for number, values in groups.items()}
         optimiser.load_state_dict(optimiser.state_dict() | {"state": state})
         return [Epoch(*epoch) for epoch in json.loads(notes["history"])]
-
-
-def _named(members: Sequence[Module]) -> list[tuple[str, Module]]:
-    return [(f"network{number or ''}", network) for number, network in enumerate(members)]

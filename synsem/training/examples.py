@@ -14,8 +14,7 @@ from synsem.model.teacher_forcing import Decisions, Derivations, score_derivatio
 from synsem.model.vocabulary import UNKNOWN, Vocabulary, numbered, predicate_lemmas
 from synsem.parser.results import candidate_senses
 from synsem.sentence import Sentence
-from synsem.training.heads import head_choices
-from synsem.training.loss import DETOURS, HEADS, IGNORED, Choices
+from synsem.training.loss import DETOURS, IGNORED, Choices
 from synsem.training.mistakes import Detour, Mistakes
 from synsem.training.presets import Preset
 from synsem.training.vocabularies import tagger_targets
@@ -54,13 +53,11 @@ class Examples:
         inputs = self._hide(complete, noise, random) if noise else complete
         steps, step_rows = self.steps.select(chosen)
         encoding = network.encoder(inputs)
-        scored, parsed = self._score(network, encoding, chosen, Derivations(steps, self.moves[step_rows]))
+        scored = self._score(network, encoding, chosen, Derivations(steps, self.moves[step_rows]))
         right = self.right_actions[step_rows]
         found = {name: Choices(scores, torch.from_numpy(right[at])) for name, (at, scores) in scored.items()}
         if detours := mistakes and mistakes.detours(chosen, steps, scored, right, random):
             found |= self._after_mistakes(network, encoding, chosen, detours)
-        if noise and noise.picks_heads:
-            found[HEADS] = head_choices(encoding.views, inputs.sentences, parsed.tree[:, 0])
 
         for name, tagger in network.encoder.taggers.items():
             if name == "predicates" and not network.system.has_roles:
@@ -77,11 +74,12 @@ class Examples:
 
     def _score(
         self, network: Network, encoding: Encoding, chosen: np.ndarray, derivations: Derivations
-    ) -> tuple[dict[str, Decisions], Batch]:
+    ) -> dict[str, Decisions]:
         sentences, rows = self.inputs.sentences.select(chosen)
         batch = Batch(sentences, self.is_predicate[rows], network.system)
-        candidates = self.candidates[rows]
-        return score_derivations(network, self.vocabulary, encoding, batch, derivations, candidates), batch
+        return score_derivations(
+            network, self.vocabulary, encoding, batch, derivations, self.candidates[rows]
+        )
 
     def _after_mistakes(
         self, network: Network, encoding: Encoding, chosen: np.ndarray, detours: list[Detour]
@@ -93,7 +91,7 @@ class Examples:
         steps = Chains(np.array(list(map(len, derivations))))
         moves, right = _number_actions(sentences, derivations, self.vocabulary)
         right[steps.places <= np.array(mistakes)[steps.owners]] = IGNORED
-        scored, _ = self._score(network, encoding, chosen[list(places)], Derivations(steps, moves))
+        scored = self._score(network, encoding, chosen[list(places)], Derivations(steps, moves))
         return {
             DETOURS[name]: Choices(scores, torch.from_numpy(right[at])).answerable()
             for name, (at, scores) in scored.items()

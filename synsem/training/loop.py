@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -31,16 +30,10 @@ FEWEST_BATCHES = 25  # in an epoch: a small corpus gets small batches, or it wou
 NOISE = 30  # a dev score near 90 on n words is uncertain by about this many points over the root of n
 
 
-class Turn(NamedTuple):
-    """One member's part of an epoch."""
-
-    random: np.random.Generator
-    torch_seed: int
-    batches: list[np.ndarray]
-
-
 @dataclass
 class Loop:
+    """It trains a single model, or one member of an ensemble."""
+
     model: Model
     examples: Examples
     trusted: int  # the examples after these are the extra ones
@@ -54,14 +47,14 @@ class Loop:
     mistakes: Mistakes | None = None
 
     def __post_init__(self) -> None:
-        self.networks = self.model.main_networks
-        self.optimiser = adam(self.networks, self.preset, self.options.device)
+        self.network = self.model.networks[-1]
+        self.optimiser = adam(self.network, self.preset, self.options.device)
         words = int(self.examples.lengths.sum())
         self.batch_words = min(self.preset.batch_words, words // FEWEST_BATCHES + 1)
 
     def run(self) -> list[Epoch]:
         """Train, keeping the model of the best epoch in `out`."""
-        history = self.checkpoint.restore(self.networks, self.optimiser)
+        history = self.checkpoint.restore(self.network, self.optimiser)
         before = []
         if self.start:
             before = [Epoch(0, 0, 0, dev_scores(self.start, self.dev, self.options.device), True)]
@@ -76,7 +69,7 @@ class Loop:
             scores = dev_scores(as_stored(self.model), self.dev, self.options.device)
             is_best = self._is_best(scores, before + history)
             history.append(Epoch(len(history) + 1, loss, rate, scores, is_best))
-            self.checkpoint.save(self.networks, self.optimiser, history)
+            self.checkpoint.save(self.network, self.optimiser, history)
             if is_best:
                 self._keep(self.model, history[-1])
             self.listener(history[-1])
@@ -91,8 +84,7 @@ class Loop:
         return all(fmean(scores.values()) + noise > fmean(epoch.dev.values()) for epoch in earlier)
 
     def _keep(self, model: Model, epoch: Epoch) -> None:
-        scores = {name: round(score, 2) for name, score in epoch.dev.items()}
-        about = self.model.about | {"best_epoch": epoch.epoch, "dev": scores}
+        about = self.model.about | {"best_epoch": epoch.epoch, "dev": rounded(epoch.dev)}
         with writing_in(self.out):
             save_model(replace(model, about=about), self.out)
 
@@ -102,35 +94,32 @@ class Loop:
         return len(history) > patience and not any(epoch.is_best for epoch in history[-patience:])
 
     @reusing_memory()
-    def _train_epoch(self, epoch: int) -> tuple[float, float]:
-        """The members take turns. Returns the loss for each word, and how many words a member saw."""
-        turns = [self._turn(epoch, member) for member in range(len(self.networks))]
-        # Until halfway its mistakes are not those that the finished model will make.
-        mistakes = self.mistakes if epoch >= self.preset.epochs // 2 else None
-        losses, words, done, total = 0.0, 0, 0, sum(len(turn.batches) for turn in turns)
-        for network, (random, torch_seed, batches) in zip(self.networks, turns):
-            torch.manual_seed(torch_seed)
-            parameters = [parameter for parameter in network.train().parameters() if parameter.requires_grad]
-            for step, batch in enumerate(batches):
-                set_rates(self.optimiser, (epoch + (step + 0.5) / len(batches)) / self.preset.epochs)
-                decisions = self.examples.decisions(network, batch, self.preset, random, mistakes)
-                loss = total_loss(decisions, self.preset.smoothing)
-                (loss / self.batch_words).backward()
-                torch.nn.utils.clip_grad_norm_(parameters, 1.0, foreach=True)
-                self.optimiser.step()  # the other members have no gradients, and stay as they are
-                self.optimiser.zero_grad()
-                losses, words = losses + loss.item(), words + int(self.examples.lengths[batch].sum())
-                done += 1
-                self.listener(Batches(epoch + 1, self.preset.epochs, done, total, losses / max(words, 1)))
-        return losses / words, words / len(turns)
-
-    def _turn(self, epoch: int, member: int) -> Turn:
+    def _train_epoch(self, epoch: int) -> tuple[float, int]:
+        """The loss for each word, and how many words there were."""
         # Seeded by epoch, so that a resumed run is the same as one that never stopped.
-        random = np.random.default_rng([self.options.seed_of(member), epoch])
-        torch_seed, progress = int(random.integers(2**62)), epoch / self.preset.epochs
-        lengths, mixed = self.examples.lengths, bool(self.preset.encoder)
-        batches = epoch_batches(lengths, self.trusted, self.batch_words, progress, random, mixed)
-        return Turn(random, torch_seed, batches)
+        random = np.random.default_rng([self.options.seed, epoch])
+        torch.manual_seed(int(random.integers(2**62)))
+        lengths, epochs, mixed = self.examples.lengths, self.preset.epochs, bool(self.preset.encoder)
+        batches = epoch_batches(lengths, self.trusted, self.batch_words, epoch / epochs, random, mixed)
+        # Until halfway its mistakes are not those that the finished model will make.
+        mistakes = self.mistakes if epoch >= epochs // 2 else None
+        parameters = [parameter for parameter in self.network.train().parameters() if parameter.requires_grad]
+        losses, words = 0.0, 0
+        for step, batch in enumerate(batches):
+            set_rates(self.optimiser, (epoch + (step + 0.5) / len(batches)) / epochs)
+            decisions = self.examples.decisions(self.network, batch, self.preset, random, mistakes)
+            loss = total_loss(decisions, self.preset.smoothing)
+            (loss / self.batch_words).backward()
+            torch.nn.utils.clip_grad_norm_(parameters, 1.0, foreach=True)
+            self.optimiser.step()
+            self.optimiser.zero_grad()
+            losses, words = losses + loss.item(), words + int(lengths[batch].sum())
+            self.listener(Batches(epoch + 1, epochs, step + 1, len(batches), losses / max(words, 1)))
+        return losses / words, words
+
+
+def rounded(scores: dict[str, float]) -> dict[str, float]:
+    return {name: round(score, 2) for name, score in scores.items()}
 
 
 def dev_scores(model: Model, dev: Sequence[Sentence], device: Device) -> dict[str, float]:

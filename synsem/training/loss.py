@@ -11,8 +11,7 @@ from synsem.sentence import TAGGED_COLUMNS
 
 IGNORED = -100  # torch's mark for a missing target
 DETOURS = {phase: f"{phase}, after a mistake" for phase in PHASES}
-HEADS = "heads"
-WEIGHTS = dict.fromkeys([*TAGGED_COLUMNS, *DETOURS.values(), HEADS], 0.5)  # beside 1 for the other kinds
+WEIGHTS = dict.fromkeys([*TAGGED_COLUMNS, *DETOURS.values()], 0.5)  # beside 1 for the other kinds
 
 
 class Choices(NamedTuple):

@@ -1,6 +1,5 @@
 """Adam: how fast each part of a network learns, and the warm-up and linear decay of those rates."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from torch.optim import AdamW
@@ -13,9 +12,9 @@ WARM_UP = 0.04  # of the whole run
 LAYER_DECAY = 0.92  # each layer of a pretrained encoder learns this much slower than the one above it
 
 
-def adam(networks: Sequence[Network], preset: Preset, device: Device) -> AdamW:
-    """It also moves their transformers to the device."""
-    groups = [group for network in networks for group in _groups(network, preset, device)]
+def adam(network: Network, preset: Preset, device: Device) -> AdamW:
+    """It also moves its transformer to the device."""
+    groups = _groups(network, preset, device)
     epsilon = preset.epsilon if isinstance(preset, FineTuning) else 1e-8
     return AdamW(groups, lr=preset.learning_rate, betas=(0.9, 0.98), eps=epsilon, fused=True)
 

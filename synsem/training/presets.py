@@ -20,8 +20,12 @@ class Preset:
     # Not in the repr, which must stay as it is for a stopped run of another preset to be resumed.
     smoothing: float = field(default=0.0, repr=False)  # the weight spread over all the legal actions
     own_mistakes: bool = field(default=False, repr=False)  # whether it learns to go on after an error
-    picks_heads: bool = field(default=False, repr=False)  # see heads.py
-    members: int = field(default=1, repr=False)  # networks that learn apart, and whose scores are averaged
+    more_encoders: tuple[str, ...] = field(default=(), repr=False)  # one for each member after the first
+
+    @property
+    def encoders(self) -> list[str | None]:
+        """One for each member."""
+        return [self.encoder, *self.more_encoders]
 
 
 PRESETS = {
@@ -63,8 +67,9 @@ PRESETS["accurate"] = replace(
         context_dropout=0.15,
     ),
     encoder="FacebookAI/roberta-base",
+    more_encoders=("FacebookAI/roberta-large", "FacebookAI/xlm-roberta-base"),
     encoder_rate=0.08,
-    epochs=14,
+    epochs=7,
     weight_decay=0.05,
     learning_rate=1e-3,
     batch_words=600,
@@ -72,8 +77,6 @@ PRESETS["accurate"] = replace(
     bare_sentences=0.45,
     smoothing=0.02,
     own_mistakes=True,
-    picks_heads=True,
-    members=2,
 )
 
 PLENTY = 1_000_000  # words
@@ -108,5 +111,5 @@ def fine_tuning(preset: Preset, errors: float = 0.0, relabels: bool = False) -> 
     `relabels` says that it must change how it uses a label, which takes larger steps in the output layers.
     """
     rate = preset.learning_rate / 40 * max(errors / USUAL_ERRORS, 1) ** 1.5
-    changes = {"epochs": 6, "learning_rate": rate, "weight_decay": 0.0, "picks_heads": False}
+    changes = {"epochs": 6, "learning_rate": rate, "weight_decay": 0.0}
     return FineTuning(**vars(preset) | changes, output_rate=6 if relabels else 1)

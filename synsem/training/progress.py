@@ -26,11 +26,38 @@ class Epoch(NamedTuple):
     is_best: bool
 
     def __str__(self) -> str:
-        scores = "  ".join(f"{name} {score:.2f}" for name, score in self.dev.items())
+        scores = _listed(self.dev)
         if not self.epoch:
             return f"before fine-tuning  dev: {scores}"
         rate = f"{self.words_per_second:,.0f} words/s"
         return f"epoch {self.epoch}  loss {self.loss:.3f}  {rate}  dev: {scores}{'  *' * self.is_best}"
 
 
-Listener = Callable[[str | Batches | Epoch], None]
+class Member(NamedTuple):
+    """Sent in an ensemble's run before each member's batches and epochs."""
+
+    number: int
+    members: int
+    encoder: str | None
+
+    def __str__(self) -> str:
+        return f"member {self.number} of {self.members}" + (f": {self.encoder}" if self.encoder else "")
+
+
+class Together(NamedTuple):
+    """Sent last in an ensemble's run."""
+
+    dev: dict[str, float]
+    before: dict[str, float] | None  # the scores of the ensemble that fine-tuning started from
+
+    def __str__(self) -> str:
+        before = f"together, before fine-tuning  dev: {_listed(self.before)}\n" if self.before else ""
+        return f"{before}together  dev: {_listed(self.dev)}"
+
+
+Event = str | Batches | Epoch | Member | Together
+Listener = Callable[[Event], None]
+
+
+def _listed(scores: dict[str, float]) -> str:
+    return "  ".join(f"{name} {score:.2f}" for name, score in scores.items())

@@ -1,6 +1,5 @@
 """A training run from start to finish."""
 
-import hashlib
 import shutil
 import tempfile
 from collections.abc import Iterable, Sequence
@@ -11,23 +10,22 @@ from typing import Any
 
 from synsem.errors import InputError
 from synsem.formats import read
-from synsem.model.devices import move_transformers, using_threads
-from synsem.model.folder import SETTINGS, load_model, save_model
+from synsem.model.devices import using_threads
+from synsem.model.folder import load_model, member_folder
 from synsem.model.network import Model
 from synsem.parser import Parser
 from synsem.parser.tagging import require_tags
 from synsem.sentence import Sentence, leaves_predicates_open
-from synsem.training.calibration import calibrate
-from synsem.training.checkpoint import Checkpoint, writing_in
+from synsem.training.checkpoint import is_finished, writing_in
 from synsem.training.derivations import choose_system, completed, derive_all, with_trees_of
 from synsem.training.examples import Examples
-from synsem.training.loop import Loop
+from synsem.training.members import Members
 from synsem.training.mistakes import Mistakes
 from synsem.training.new_names import NewNames
 from synsem.training.options import File, Options
-from synsem.training.presets import PRESETS, Preset, fine_tuning, for_corpus
+from synsem.training.presets import PRESETS, fine_tuning, for_corpus
 from synsem.training.progress import CHECKPOINT, Listener
-from synsem.training.start import first_model
+from synsem.training.start import Start
 from synsem.transitions import System
 
 SYNTAX_STAGE = "syntax-stage"  # inside the folder of an unfinished hybrid model
@@ -55,8 +53,8 @@ def _run(
     sentences = [*trusted, *(_sentences(options.extra) if options.extra else ())]
     base = _base_model(options)
     system = choose_system(sentences, options.variant, options.transitions, base.system if base else None)
-    start = base if base and base.system.variant == system.variant else None
-    if not start:
+    tuned = base if base and base.system.variant == system.variant else None
+    if not tuned:
         _check_dev(dev, system, needs_trees=base is None)
     if system.variant == "hybrid":
         base = base or load_model(_train_syntax_stage(trusted, dev, folder, options, listener))
@@ -64,40 +62,24 @@ def _run(
 
     preset = base.about["preset"] if base else options.preset
     recipe, new_names = for_corpus(PRESETS[preset], sum(map(len, sentences))), None
-    if start:
-        sentences, new_names = _for_fine_tuning(sentences, start, options)
+    if tuned:
+        sentences, new_names = _for_fine_tuning(sentences, tuned, options)
         recipe = fine_tuning(recipe, new_names.other_errors, new_names.are_in_dispute)
-    recipe = replace(
-        recipe,
-        epochs=options.epochs or recipe.epochs,
-        own_mistakes=options.own_mistakes or recipe.own_mistakes,
-        members=len(base.members) if base else options.members or recipe.members,
-    )
+    own_mistakes = options.own_mistakes or recipe.own_mistakes
+    recipe = replace(recipe, epochs=options.epochs or recipe.epochs, own_mistakes=own_mistakes)
+    about = {"preset": preset, "seed": options.seed, "epochs": recipe.epochs, "sentences": len(sentences)}
+    about |= {"own_mistakes": True} if options.own_mistakes else {}  # the fingerprint takes it from here
+    about |= {"started_from": base.about} if base else {}
 
     derivations, coverage = derive_all(sentences, system)
     listener(str(coverage))
-    model = first_model(sentences, derivations, system, recipe, options, base, new_names)
-    model.about = {
-        "preset": preset,
-        "seed": options.seed,
-        "epochs": recipe.epochs,
-        "sentences": len(sentences),
-    }
-    # The fingerprint takes these two from here.
-    model.about |= {"own_mistakes": True} if options.own_mistakes else {}
-    model.about |= {"members": recipe.members} if recipe.members > 1 else {}
-    model.about |= {"started_from": base.about} if base else {}
-    require_tags(model.sizes, model.vocabulary, dev, visible=dev)  # now, and not after the first epoch
-    examples = Examples(sentences, derivations, model.vocabulary)
-    mistakes = Mistakes(sentences, derivations, model.vocabulary, system) if recipe.own_mistakes else None
+    start = Start(sentences, derivations, system, recipe, options, base, new_names)
+    require_tags(start.sizes, start.vocabulary, dev, visible=dev)  # now, and not after the first epoch
+    examples = Examples(sentences, derivations, start.vocabulary)
+    mistakes = Mistakes(sentences, derivations, start.vocabulary, system) if own_mistakes else None
     del sentences, derivations
 
-    checkpoint = Checkpoint(folder, _fingerprint(model, recipe, examples))
-    Loop(
-        model, examples, len(trusted), dev, recipe, options, folder, checkpoint, listener, start, mistakes
-    ).run()
-    _calibrate_saved(folder, dev, recipe, options)
-    checkpoint.path.unlink()
+    Members(start, examples, len(trusted), mistakes, dev, recipe, options, about, listener).train(folder)
     shutil.rmtree(folder / SYNTAX_STAGE, ignore_errors=True)
 
 
@@ -114,22 +96,6 @@ def _parser(model: Model, options: Options) -> Parser:
     return Parser(model, threads=options.threads, device=options.device)
 
 
-def _fingerprint(model: Model, recipe: Preset, examples: Examples) -> str:
-    digest = hashlib.sha256(repr((recipe, model.system, model.sizes, model.about)).encode())
-    digest.update(examples.moves.tobytes() + examples.inputs.words.tobytes())
-    return digest.hexdigest()
-
-
-def _calibrate_saved(folder: Path, dev: Sequence[Sentence], recipe: Preset, options: Options) -> None:
-    best = load_model(folder)
-    if sound := [s for s in dev if not (best.system.has_syntax and s.tree_problems())]:
-        move_transformers(best.networks, options.device)
-        derivations, _ = derive_all(sound, best.system, strict=False)
-        calibrate(best.main_networks, Examples(sound, derivations, best.vocabulary), recipe)
-        with writing_in(folder):
-            save_model(best, folder)
-
-
 def _for_fine_tuning(
     sentences: Sequence[Sentence], start: Model, options: Options
 ) -> tuple[list[Sentence], NewNames]:
@@ -143,7 +109,7 @@ def _train_syntax_stage(
     sentences: Sequence[Sentence], dev: Sequence[Sentence], folder: Path, options: Options, listener: Listener
 ) -> Path:
     stage = folder / SYNTAX_STAGE
-    if not (stage / SETTINGS).exists() or (stage / CHECKPOINT).exists():
+    if not is_finished(stage):
         listener("First the syntax-only model, whose trees the hybrid model learns from.")
         _run(sentences, dev, stage, replace(options, variant="syntax"), listener)
     return stage
@@ -169,13 +135,13 @@ def _check_dev(dev: Sequence[Sentence], system: System, needs_trees: bool) -> No
 
 
 def _check_folder(folder: Path, resume: bool) -> None:
-    if (folder / CHECKPOINT).exists() or (folder / SYNTAX_STAGE).exists():
-        if not resume:
-            raise InputError(
-                "a stopped run is in this folder; go on with --resume, or choose another", str(folder)
-            )
-    elif (folder / SETTINGS).exists():
+    if is_finished(folder) and not (folder / SYNTAX_STAGE).exists():
         raise InputError("this folder already holds a model; delete it, or choose another", str(folder))
+    traces = folder / CHECKPOINT, folder / SYNTAX_STAGE, member_folder(folder, 1)
+    if not resume and any(path.exists() for path in traces):
+        raise InputError(
+            "a stopped run is in this folder; go on with --resume, or choose another", str(folder)
+        )
     with writing_in(folder):  # now, and not after the first epoch
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()

@@ -1,4 +1,4 @@
-"""The model that a run starts with: random, or grown from an earlier one, with any pretrained parts."""
+"""What a member starts as: random, or grown from an earlier model, with any pretrained parts."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +8,7 @@ import torch
 
 from synsem.errors import InputError
 from synsem.model.encoders import Pretrained
-from synsem.model.network import Model, Network, ensemble
+from synsem.model.network import Model, Network
 from synsem.model.transformer import fetch_pretrained
 from synsem.model.vocabulary import UNKNOWN, Vocabulary
 from synsem.sentence import Sentence
@@ -20,59 +20,64 @@ from synsem.training.vectors import read_vectors
 from synsem.transitions import Action, System
 
 
-def first_model(
-    sentences: Sequence[Sentence],
-    derivations: Sequence[Sequence[Action]],
-    system: System,
-    recipe: Preset,
-    options: Options,
-    base: Model | None,
-    new_names: NewNames | None = None,
-) -> Model:
-    """`base` is the model to fine-tune, or the syntax-only model of a new hybrid one."""
-    is_new = base is None or base.system.variant != system.variant
-    sizes, vocabulary = (base.sizes, base.vocabulary) if base else (recipe.sizes, Vocabulary())
-    vocabulary = new_names.vocabulary() if new_names else vocabulary
-    vectors = transformer = None
-    if options.vectors:
-        vector_words, vectors = read_vectors(Path(options.vectors))
-        if base and (not is_new or vector_words != vocabulary.vector_words):
-            raise InputError("a model keeps the word vectors it was first trained with; leave out --vectors")
-        vocabulary = replace(vocabulary, vector_words=vector_words)
-    if recipe.encoder and is_new:
-        configuration, subwords, transformer = fetch_pretrained(options.encoder or recipe.encoder)
-        sizes, vocabulary = replace(sizes, transformer=configuration), replace(vocabulary, subwords=subwords)
+class Start:
+    """The vocabulary and word vectors, which all the members share."""
 
-    vocabulary = vocabularies.extended(vocabulary, sentences, derivations, sizes, system)
-    members = []
-    for number in range(recipe.members):
-        torch.manual_seed(options.seed_of(number))
-        members.append(Model(sizes, system, vocabulary))
-        _fill(members[-1], base and base.members[number], new_names, transformer, vectors)
-    return ensemble(members)
+    def __init__(
+        self,
+        sentences: Sequence[Sentence],
+        derivations: Sequence[Sequence[Action]],
+        system: System,
+        recipe: Preset,
+        options: Options,
+        base: Model | None,
+        new_names: NewNames | None,
+    ) -> None:
+        """`base` is the model to fine-tune, or the syntax-only model of a new hybrid one."""
+        self.system, self.base, self.new_names = system, base, new_names
+        self.is_fine_tuning = base is not None and base.system.variant == system.variant
+        self.sizes, vocabulary = (base.sizes, base.vocabulary) if base else (recipe.sizes, Vocabulary())
+        vocabulary = new_names.vocabulary() if new_names else vocabulary
+        self.vectors = None
+        if options.vectors:
+            vector_words, self.vectors = read_vectors(Path(options.vectors))
+            if base and (self.is_fine_tuning or vector_words != vocabulary.vector_words):
+                raise InputError(
+                    "a model keeps the word vectors it was first trained with; leave out --vectors"
+                )
+            vocabulary = replace(vocabulary, vector_words=vector_words)
+        self.vocabulary = vocabularies.extended(vocabulary, sentences, derivations, self.sizes, system)
 
-
-def _fill(
-    model: Model,
-    base: Model | None,
-    new_names: NewNames | None,
-    transformer: dict[str, torch.Tensor] | None,
-    vectors: torch.Tensor | None,
-) -> None:
-    """Put all that is already known into one random member."""
-    for network, earlier in zip(model.networks, base.networks if base else ()):
-        _copy_rows(network, earlier)
-    if new_names:
-        new_names.copy_rows(model.networks[-1], model.vocabulary)
-    encoder = model.networks[-1].encoder
-    if transformer:
-        encoder.transformer.encoder.load_state_dict(transformer)
-    if vectors is not None:
-        encoder.vectors = Pretrained(vectors, encoder.vectors.weight.shape[1])
-    else:
-        encoder.vectors.requires_grad_(False)
+    def member(self, place: int, options: Options) -> Model:
+        base = self.base and self.base.members[place]
+        sizes, subwords, transformer = self.sizes, "", None
         if base:
-            encoder.vectors.load_state_dict(base.networks[-1].encoder.vectors.state_dict())
+            sizes, subwords = base.sizes, base.vocabulary.subwords
+            # A new hybrid model's role network starts from the transformer of its guide.
+            transformer = sizes.transformer and base.networks[-1].encoder.transformer.encoder.state_dict()
+        elif options.encoder:
+            configuration, subwords, transformer = fetch_pretrained(str(options.encoder))
+            sizes = replace(sizes, transformer=configuration)
+        torch.manual_seed(options.seed)
+        model = Model(sizes, self.system, replace(self.vocabulary, subwords=subwords))
+        self._fill(model, base, transformer)
+        return model
+
+    def _fill(self, model: Model, base: Model | None, transformer: dict[str, torch.Tensor] | None) -> None:
+        """Put all that is already known into a random model."""
+        for network, earlier in zip(model.networks, base.networks if base else ()):
+            _copy_rows(network, earlier)
+        if self.new_names:
+            self.new_names.copy_rows(model.networks[-1], model.vocabulary)
+        encoder = model.networks[-1].encoder
+        if transformer:
+            encoder.transformer.encoder.load_state_dict(transformer)
+        if self.vectors is not None:
+            encoder.vectors = Pretrained(self.vectors, encoder.vectors.weight.shape[1])
+        else:
+            encoder.vectors.requires_grad_(False)
+            if base:
+                encoder.vectors.load_state_dict(base.networks[-1].encoder.vectors.state_dict())
 
 
 @torch.no_grad()

@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from synsem import formats
 from synsem.errors import InputError
 from synsem.training.background import DEV, LOCK, LOG, OTHERS, PROGRESS, STOP, TRAIN, Run
-from synsem.training.progress import CHECKPOINT, Batches, Epoch
+from synsem.training.progress import Batches, Epoch, Event, Member, Together
 
 REPORT_EVERY = 0.5  # seconds
 POINTS_IN_AN_EPOCH = 20
@@ -30,7 +30,7 @@ class Reporter:
         self.first_batch: tuple[float, float] | None = None  # when, and how many epochs into the run
         self.report()
 
-    def __call__(self, event: str | Batches | Epoch) -> None:
+    def __call__(self, event: Event) -> None:
         progress = self.progress
         if isinstance(event, Batches):
             self._note_batch(event)
@@ -39,6 +39,15 @@ class Reporter:
         elif isinstance(event, Epoch):
             progress.epochs = [e for e in progress.epochs if e["epoch"] < event.epoch] + [event._asdict()]
             progress.losses = []
+        elif isinstance(event, Member):
+            progress.member, progress.epochs, progress.batches, progress.together = (
+                event._asdict(),
+                [],
+                {},
+                {},
+            )
+        elif isinstance(event, Together):
+            progress.together = event._asdict()
         elif event not in progress.notes:
             progress.notes.append(event)
         self.report()
@@ -81,9 +90,9 @@ def work(run: Run) -> None:
 
 
 def _train(run: Run, reporter: Reporter) -> None:
-    from synsem.model.folder import SETTINGS
     from synsem.parser.parser import BUNDLED_MODEL, Parser
     from synsem.training.changes import find_changes
+    from synsem.training.checkpoint import is_finished
     from synsem.training.run import train
 
     plan, out = run.plan(), run.unfinished_model
@@ -91,7 +100,7 @@ def _train(run: Run, reporter: Reporter) -> None:
     defaults: dict[str, Any] = {"start_from": BUNDLED_MODEL} if plan.start else {"members": 1}
     options = defaults | plan.options
     sentences, dev = formats.read(run.folder / TRAIN), formats.read(run.folder / DEV)
-    if (out / CHECKPOINT).exists() or not (out / SETTINGS).exists():
+    if not is_finished(out):
         train(sentences, dev, out, listener=reporter, resume=True, **options)
     if plan.start:
         others = formats.read(run.folder / OTHERS) if (run.folder / OTHERS).stat().st_size else []

@@ -77,10 +77,10 @@ def _folders() -> dict[str, Path | None]:
         given = Path(who.launch.model)
         folders[given.name if given.name != BUNDLED else f"{BUNDLED} (given)"] = given
     folders[BUNDLED] = None
-    for weights in sorted(who.folder.glob("models/[!.]*/*.safetensors")):
-        name = weights.parent.name
-        if weights.parent not in folders.values():
-            folders[f"{name} (saved)" if name in folders else name] = weights.parent
+    for settings in sorted(who.folder.glob("models/[!.]*/model.json")):
+        name = settings.parent.name
+        if settings.parent not in folders.values():
+            folders[f"{name} (saved)" if name in folders else name] = settings.parent
     if (choice := who.folder / DEFAULT_FILE).is_file():
         given_then, _, name = choice.read_text(encoding="utf-8", errors="replace").partition("\n")
         if name in folders and who.launch.model in (None, given_then):
@@ -90,7 +90,7 @@ def _folders() -> dict[str, Path | None]:
 
 def _loading(name: str | None) -> "Future[Parser]":
     path = folder(name or names()[0])
-    changed = max((file.stat().st_mtime_ns for file in path.glob("*.safetensors")), default=0) if path else 0
+    changed = max((file.stat().st_mtime_ns for file in path.rglob("*.safetensors")), default=0) if path else 0
     return _start_loading(path, changed)
 
 

@@ -3,7 +3,9 @@
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from string import ascii_letters, ascii_lowercase
 
+import numpy as np
 import pytest
 import torch
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
@@ -25,8 +27,7 @@ def model(train_toy, tmp_path_factory):
     return out
 
 
-def save_encoder(folder, kind="bert", layers=3):
-    letters = "abcdefghijklmnopqrstuvwxyz"
+def save_encoder(folder, kind="bert", layers=3, letters=ascii_lowercase):
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{letter}" for letter in letters)]
     tokeniser = Tokenizer(models.WordPiece({piece: n for n, piece in enumerate(pieces)}, unk_token="[UNK]"))
     tokeniser.pre_tokenizer = pre_tokenizers.Whitespace()
@@ -100,3 +101,30 @@ def test_another_kind_of_network_is_refused_by_name(tmp_path, kind):
 def test_a_folder_that_holds_no_encoder_is_named(train_toy, tmp_path):
     with pytest.raises(InputError, match="cannot load the encoder"):
         train_toy(toy_corpus(3), preset="accurate", encoder=str(tmp_path))
+
+
+@pytest.mark.parametrize("variant", ["joint", "hybrid"])
+def test_members_read_with_their_own_encoders(train_toy, tmp_path, variant):
+    encoders = [tmp_path / "bert", tmp_path / "roberta"]
+    save_encoder(encoders[0])
+    save_encoder(encoders[1], "roberta", layers=2, letters=ascii_letters)
+    sentences, first, tuned = toy_corpus(10), tmp_path / "first", tmp_path / "tuned"
+    train_toy(sentences, first, preset="accurate", encoder=encoders, variant=variant, epochs=1)
+    for encoder in encoders:
+        shutil.rmtree(encoder)
+    train_toy(sentences, tuned, start_from=first, epochs=1)
+    model = load_model(tuned)
+    assert [member.sizes.transformer["model_type"] for member in model.members] == ["bert", "roberta"]
+    assert ['"##A"' in member.vocabulary.subwords for member in model.members] == [False, True]
+    trace = Parser(model, "float32").trace(sentences[0])
+    apart = [Parser(m, "float32").trace(sentences[0], trace.actions).scores for m in model.members]
+    for ours, *theirs in zip(trace.scores, *apart):
+        mean = np.sqrt([theirs[0][action] * theirs[1][action] for action in ours])
+        assert list(ours.values()) == pytest.approx(mean / mean.sum(), abs=1e-4)
+
+
+def test_a_later_encoder_that_is_missing_stops_the_run_before_the_first_is_trained(train_toy, tmp_path):
+    save_encoder(tmp_path / "bert")
+    with pytest.raises(InputError, match="cannot load the encoder"):
+        train_toy(toy_corpus(3), tmp_path / "out", preset="accurate", encoder=[tmp_path / "bert", tmp_path])
+    assert not list((tmp_path / "out").iterdir())

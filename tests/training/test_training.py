@@ -6,13 +6,9 @@ from synsem import InputError, Parser, evaluate, write
 from synsem.sentence import Predicate, Sentence
 from synsem.training.progress import Batches, Epoch
 from synsem.transitions import Transition
-from tests.toys import toy_corpus
+from tests.toys import toy_corpus, weights
 
 HELD_OUT = toy_corpus(40, seed=1)
-
-
-def weights(folder):
-    return (folder / "weights.safetensors").read_bytes()
 
 
 @pytest.mark.parametrize("preset", ["paper", "default"])

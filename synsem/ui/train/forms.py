@@ -22,7 +22,7 @@ KINDS = {"tune": "Fine-tune on accepted sentences", "scratch": "Train a new mode
 PRESET_HINTS = {
     "default": "Fast, and parses plain text.",
     "paper": "The paper's sizes. Needs tagged input.",
-    "accurate": "Slow. Downloads a transformer.",
+    "accurate": "Slow. Downloads transformers.",
 }
 VARIANTS = {
     "auto": "every layer in the corpus",
@@ -122,7 +122,7 @@ def _from_scratch(runs: Runs) -> None:
     transitions: Any = third.selectbox("Transitions", TRANSITIONS, format_func=TRANSITIONS.__getitem__)
     first, second, third = st.columns(3)
     name, epochs = _name_and_epochs(runs, f"{source.name}-{preset}", PRESETS[preset].epochs, first, second)
-    members = third.number_input("Members", 1, MOST_MEMBERS, PRESETS[preset].members, help=MEMBERS_HELP)
+    members = third.number_input("Members", 1, MOST_MEMBERS, len(PRESETS[preset].encoders), help=MEMBERS_HELP)
     st.caption(
         f"{counted(source.size, 'sentence')}."
         + (source.size < FEW_TO_TRAIN) * " A few dozen show a model learning; a useful one needs thousands."

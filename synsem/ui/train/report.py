@@ -1,7 +1,7 @@
 """One run: where it stands, its scores and curves, and what can be done with it."""
 
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -24,6 +24,14 @@ STATUS_LOOKS = {
 CLEARLY_WORSE = 1.0  # points of a held-out score
 MANY_CHANGES = 0.1  # of the arcs on other sentences
 FEW_HELD_OUT = 30  # sentences
+
+
+class Result(NamedTuple):
+    """The held-out scores to show."""
+
+    title: str
+    dev: dict[str, float]
+    before: dict[str, float] | None = None  # fine-tuning
 
 
 def show_run(run: Run, status: Status) -> None:
@@ -82,9 +90,11 @@ def _body(run: Run, plan: Plan, status: Status) -> None:
             st.rerun()
         raise
     _standing(run, plan, progress, status)
-    if kept := kept_epoch(progress):
-        _scores(plan, progress.epochs[0] if plan.start else None, kept)
+    if result := _result(plan, progress):
+        _scores(plan, result)
     if progress.epochs or progress.losses:
+        if progress.together:
+            st.caption("The curves are those of the last member alone.")
         show_curves(progress, plan.options.get("epochs") or progress.batches.get("epochs", 1))
     if progress.changes:
         st.write(_changes(progress.changes))
@@ -94,8 +104,10 @@ def _body(run: Run, plan: Plan, status: Status) -> None:
 
 def _standing(run: Run, plan: Plan, progress: Progress, status: Status) -> None:
     done = progress.epochs[-1]["epoch"] if progress.epochs else 0
-    when = f"after epoch {done}" if done else "before the end of its first epoch"
-    unfinished = f"The model is not finished. Resume goes on from {'there' if done else 'the start'}."
+    when, place = f"after epoch {done}" if done else "before the end of its first epoch", "the start"
+    if progress.member:
+        when, place = f"in {_member(progress)}, {when}", "the start of that member"
+    unfinished = f"The model is not finished. Resume goes on from {'there' if done else place}."
     if status in LIVE:
         st.progress(*_bar(progress))
     elif status == "failed":
@@ -111,29 +123,52 @@ def _standing(run: Run, plan: Plan, progress: Progress, status: Status) -> None:
         st.warning(doubt, icon=":material/warning:")
 
 
+def _member(progress: Progress) -> str:
+    return "member {number} of {members}".format(**progress.member)
+
+
 def _bar(progress: Progress) -> tuple[float, str]:
-    batches = progress.batches
-    if not batches.get("done"):
-        return 0.0, "Preparing the sentences and the model. You can leave this page: the run goes on."
-    share = (batches["epoch"] - 1 + batches["done"] / batches["total"]) / batches["epochs"]
-    text = f"Epoch {batches['epoch']} of {batches['epochs']}"
+    batches, share, text = progress.batches, 0.0, "preparing the sentences and the model"
+    if batches.get("done"):
+        share = (batches["epoch"] - 1 + batches["done"] / batches["total"]) / batches["epochs"]
+        text = f"epoch {batches['epoch']} of {batches['epochs']}{_time_left(progress)}"
     if share == 1:
-        text = "Checking and saving the model"
-    elif (seconds := progress.seconds_left) is not None:
-        minutes = round(seconds / 60)
-        left = counted(minutes, "minute") if minutes < 120 else counted(round(minutes / 60), "hour")
-        text += f", about {left} left" if minutes else ", under a minute left"
-    return share, f"{text}. You can leave this page: the run goes on."
+        text = "checking and saving the model"
+    if member := progress.member:
+        share, text = (member["number"] - 1 + share) / member["members"], f"{_member(progress)}: {text}"
+    return share, f"{text.capitalize()}. You can leave this page: the run goes on."
+
+
+def _time_left(progress: Progress) -> str:
+    if progress.seconds_left is None:
+        return ""
+    minutes = round(progress.seconds_left / 60)
+    left = counted(minutes, "minute") if minutes < 120 else counted(round(minutes / 60), "hour")
+    whose = " for this member" * bool(progress.member)
+    return f", about {left} left{whose}" if minutes else f", under a minute left{whose}"
+
+
+def _result(plan: Plan, progress: Progress) -> Result | None:
+    if progress.together:
+        title = f"All {progress.member['members']} members together"
+        return Result(title + ", before and after" * bool(plan.start), **progress.together)
+    if (kept := kept_epoch(progress)) is None:
+        return None
+    whose = f" ({_member(progress)})" if progress.member else ""
+    if not plan.start:
+        return Result(f"Best epoch: {kept['epoch']}{whose}", kept["dev"])
+    if kept is progress.epochs[0]:
+        return Result(f"Before fine-tuning{whose}", kept["dev"])
+    return Result(f"Before and after epoch {kept['epoch']}{whose}", kept["dev"], progress.epochs[0]["dev"])
 
 
 def _doubt(plan: Plan, progress: Progress) -> str | None:
     """Why a fine-tuned model should not be taken on trust."""
-    before, after, changes = progress.epochs[0], kept_epoch(progress), progress.changes
-    start = escape(plan.start)
-    if after is None or after is before:
+    result, changes, start = _result(plan, progress), progress.changes, escape(plan.start)
+    if result is None or result.before is None:
         return f"Every epoch made the held-out scores clearly worse, so this model is a copy of {start}."
-    name = min(after["dev"], key=lambda name: after["dev"][name] - before["dev"][name])
-    if (fall := before["dev"][name] - after["dev"][name]) > CLEARLY_WORSE:
+    fall, name = max((result.before[name] - score, name) for name, score in result.dev.items())
+    if fall > CLEARLY_WORSE:
         chance = (plan.dev_sentences < FEW_HELD_OUT) * " On so few, that may be chance."
         return f"On the held-out sentences, {name} is {fall:.1f} points below that of {start}.{chance}"
     share = (changes["moved"] + changes["relabelled"]) / max(changes["arcs"], 1)
@@ -145,13 +180,10 @@ def _doubt(plan: Plan, progress: Progress) -> str | None:
     return None
 
 
-def _scores(plan: Plan, before: dict[str, Any] | None, kept: dict[str, Any]) -> None:
-    sentences = counted(plan.dev_sentences, "held-out sentence")
-    compares = before is not None and before is not kept
-    when = f"Before and after epoch {kept['epoch']}" if compares else f"Best epoch: {kept['epoch']}"
-    st.write(f"**{'Before fine-tuning' if kept is before else when}**, on {sentences}")
-    for column, (name, score) in zip(st.columns(4), kept["dev"].items()):
-        old = before["dev"][name] if before and compares else None
+def _scores(plan: Plan, result: Result) -> None:
+    st.write(f"**{result.title}**, on {counted(plan.dev_sentences, 'held-out sentence')}")
+    for column, (name, score) in zip(st.columns(4), result.dev.items()):
+        old = result.before[name] if result.before else None
         change = None if old is None else round(score, 1) - round(old, 1)
         column.metric(
             name[0].upper() + name[1:],
