@@ -30,9 +30,7 @@ class FrozenNetwork:
 
         self.sizes, self.system, self.phases = network.sizes, network.system, network.phases
         self.is_guide = network.is_guide
-        self.encoder: Any = _freeze_layers(
-            copy.deepcopy(network.encoder).requires_grad_(False), precision
-        ).eval()
+        self.encoder: Any = _freeze_layers(_snapshot(network.encoder, precision), precision).eval()
         self.compose = affine(network.composition.from_items)
         self.label_terms = array(network.composition.label_terms())
         self.label_count = network.composition.labels.num_embeddings
@@ -47,6 +45,14 @@ class FrozenNetwork:
         self.outputs = {phase: affine(network.outputs[phase]) for phase in network.phases}
         self.first_action = network.first_action
         self.senses, self.sense_bias = array(network.composition.senses.weight), array(network.sense_bias)
+
+
+def _snapshot(encoder: nn.Module, precision: Precision) -> nn.Module:
+    ready: dict[int, Any] = {}  # what `deepcopy` takes as copied already
+    for part in encoder.modules():
+        if isinstance(part, Transformer):
+            ready |= part.weights_for_parsing(precision != "float32")
+    return copy.deepcopy(encoder, ready).requires_grad_(False)
 
 
 def _freeze_layers(module: nn.Module, precision: Precision) -> nn.Module:

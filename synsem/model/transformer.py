@@ -123,6 +123,17 @@ class Transformer(nn.Module):
                 counts += rows.bincount(minlength=len(counts))
         return (totals / counts.clamp(min=1)[:, None])[:-1]
 
+    def weights_for_parsing(self, reduced_precision: bool) -> dict[int, nn.Parameter]:
+        """By the id of the parameter that each stands for. They take half the memory of a plain copy.
+
+        Those that are never trained are shared, and those that every product would round are rounded once.
+        """
+        ready = {id(weights): weights.detach() for weights in self.parameters() if not weights.requires_grad}
+        if reduced_precision and _HAS_BFLOAT16:
+            layers = (layer for layer in self.modules() if isinstance(layer, nn.Linear))
+            ready |= {id(layer.weight): layer.weight.detach().bfloat16() for layer in layers}
+        return {key: nn.Parameter(weights) for key, weights in ready.items()}
+
     def _windows(self, inputs: Inputs) -> list[Window]:
         forms, windows = inputs.forms.tolist(), []
         pieces = {
