@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from synsem import formats
 from synsem.errors import InputError
-from synsem.training.background import DEV, LOCK, LOG, OTHERS, PROGRESS, STOP, TRAIN, Run
+from synsem.training.background import DEV, LOCK, LOG, OTHERS, PROGRESS, STOP, TRAIN, Progress, Run
 from synsem.training.progress import Batches, Epoch, Event, Member, Together
 
 REPORT_EVERY = 0.5  # seconds
@@ -40,12 +40,8 @@ class Reporter:
             progress.epochs = [e for e in progress.epochs if e["epoch"] < event.epoch] + [event._asdict()]
             progress.losses = []
         elif isinstance(event, Member):
-            progress.member, progress.epochs, progress.batches, progress.together = (
-                event._asdict(),
-                [],
-                {},
-                {},
-            )
+            self.progress = Progress(progress.pid, member=event._asdict(), notes=progress.notes)
+            self.first_batch = None
         elif isinstance(event, Together):
             progress.together = event._asdict()
         elif event not in progress.notes:

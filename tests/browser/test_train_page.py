@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from playwright.sync_api import expect
 
-from synsem import formats
+from synsem import Parser, formats
 from synsem.annotation import Workspace
 from synsem.annotation.importing import import_sentences
 from synsem.training.background import Runs
@@ -79,6 +79,19 @@ def test_a_new_model_is_trained_on_accepted_sentences(start_server, new_page):
     run.stop()
     assert (run.plan().sentences + run.plan().dev_sentences, run.plan().start) == (20, None)
     assert run.plan().options["members"] == 3
+
+
+def test_an_ensemble_is_fine_tuned_scored_as_a_whole_and_offered(start_server, new_page, toy_model):
+    server = start_server("--model", toy_model(members=2, epochs=2))
+    import_sentences(Workspace(server.data / "workspace.sqlite"), "toy", toy_corpus(12), gold=True)
+    page = new_page(server)
+    page.goto("/Train")
+    page.get_by_role("button", name="Fine-tune", exact=True).click()
+    page.get_by_role("button", name="Use this model").click()
+    expect(page.get_by_role("button", name="In use on every page")).to_be_visible()
+    expect(page.get_by_text("The 2 members together, before and after")).to_be_visible()
+    whole = Parser.load(server.data / "models" / "toy-tuned").about["dev"]
+    expect(page.get_by_test_id("stMetric").first).to_contain_text(f"→ {whole['LAS']:.1f}")
 
 
 def test_a_guest_cannot_train(start_server, new_page):

@@ -9,6 +9,7 @@ import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from safetensors.torch import load_file
 
 from synsem import Action, InputError, Parser, Predicate, Sentence, formats
 from synsem.model.folder import load_model
@@ -199,10 +200,19 @@ def test_a_mistyped_argument_is_named(english):
         english.traces([["a"], ["b"]], prefixes=[()])
 
 
-@pytest.mark.parametrize("name", ["1-paper", "1-default", "1-accurate", "2-accurate", "3-accurate"])
+@pytest.mark.parametrize(
+    "name", ["1-paper", "1-default", "1-accurate", "2-accurate", "3-accurate", "4-accurate"]
+)
 def test_a_stored_model_parses_as_it_did(name):
     parses = Parser.load(STORED / f"format-{name}").parse(TOYS)
     assert [(s.dependencies, s.roles) for s in parses] == [(s.dependencies, s.roles) for s in TOYS]
+
+
+def test_each_member_of_format_3_gets_its_own_weights():
+    stored = load_file(STORED / "format-3-accurate" / "weights.safetensors")
+    for number, member in enumerate(load_model(STORED / "format-3-accurate").members):
+        assert torch.equal(member.networks[0].sense_bias.half(), stored[f"{number}.sense_bias"])
+    assert not torch.equal(stored["0.sense_bias"], stored["1.sense_bias"])
 
 
 def test_a_transformer_of_format_1_gives_the_scores_that_it_gave():

@@ -150,7 +150,7 @@ def _time_left(progress: Progress) -> str:
 
 def _result(plan: Plan, progress: Progress) -> Result | None:
     if progress.together:
-        title = f"All {progress.member['members']} members together"
+        title = f"The {progress.member['members']} members together"
         return Result(title + ", before and after" * bool(plan.start), **progress.together)
     if (kept := kept_epoch(progress)) is None:
         return None
