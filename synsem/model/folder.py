@@ -50,6 +50,7 @@ def member_folder(folder: Path, number: int) -> Path:
 
 
 def save_model(model: Model, folder: Path) -> None:
+    """A single model, or one member."""
     vocabulary = json.dumps(asdict(model.vocabulary), ensure_ascii=False, separators=(",", ":"))
     settings = {"system": asdict(model.system), "architecture": asdict(model.sizes), "about": model.about}
     _write(folder, settings, {VOCABULARY: vocabulary.encode(), WEIGHTS: save(stored_weights(model))})

@@ -1,6 +1,5 @@
 """A Hugging Face encoder that gives each word a vector, for the `accurate` preset."""
 
-import json
 from contextvars import ContextVar
 from types import ModuleType
 from typing import Any
@@ -56,8 +55,7 @@ def fetch_pretrained(name: str) -> tuple[dict[str, Any], str, dict[str, Tensor]]
         raise InputError(f"the encoder must be of the BERT or RoBERTa kind, not {settings.model_type}", name)
     configuration = {key: value for key, value in encoder.config.to_diff_dict().items() if key != "dtype"}
     configuration["mask_token_id"] = tokeniser.mask_token_id
-    as_stored = json.loads(json.dumps(configuration))  # where every key is a string
-    return as_stored, tokeniser.backend_tokenizer.to_str(), encoder.state_dict()
+    return configuration, tokeniser.backend_tokenizer.to_str(), encoder.state_dict()
 
 
 def _reads_packed_lines(encoder: nn.Module) -> bool:

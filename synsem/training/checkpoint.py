@@ -28,8 +28,9 @@ def is_finished(folder: Path) -> bool:
     return (folder / SETTINGS).exists() and not (folder / CHECKPOINT).exists()
 
 
-def another_run(path: Path) -> InputError:
-    return InputError("the stopped run had other data or settings; resume it with the same", str(path))
+def other_run_error(path: Path) -> InputError:
+    cause = "the stopped run had other data or settings, or another version of synsem"
+    return InputError(f"{cause}; resume it with the same, or start again", str(path))
 
 
 class Checkpoint:
@@ -61,7 +62,7 @@ class Checkpoint:
         except (OSError, ValueError, SafetensorError) as error:
             raise InputError(f"the checkpoint is damaged ({error})", str(self.path)) from error
         if notes["fingerprint"] != self.fingerprint:
-            raise another_run(self.path)
+            raise other_run_error(self.path)
         network.load_state_dict(groups.pop("network"))
         state = {int(number): values for number, values in groups.items()}
         optimiser.load_state_dict(optimiser.state_dict() | {"state": state})

@@ -30,23 +30,32 @@ FEWEST_BATCHES = 25  # in an epoch: a small corpus gets small batches, or it wou
 NOISE = 30  # a dev score near 90 on n words is uncertain by about this many points over the root of n
 
 
+@dataclass(frozen=True)
+class Lessons:
+    """What every member learns from, and is scored on."""
+
+    examples: Examples
+    trusted: int  # the examples after these are the extra ones
+    mistakes: Mistakes | None
+    dev: Sequence[Sentence]
+    preset: Preset
+
+
 @dataclass
 class Loop:
     """It trains a single model, or one member of an ensemble."""
 
     model: Model
-    examples: Examples
-    trusted: int  # the examples after these are the extra ones
-    dev: Sequence[Sentence]
-    preset: Preset
+    lessons: Lessons
     options: Options
     out: Path
     checkpoint: Checkpoint
     listener: Listener
     start: Model | None = None  # the model being fine-tuned, which is kept if every epoch is worse
-    mistakes: Mistakes | None = None
+    fallback: Model | None = None  # kept in its place by a member, which must know the same names as the rest
 
     def __post_init__(self) -> None:
+        self.examples, self.dev, self.preset = self.lessons.examples, self.lessons.dev, self.lessons.preset
         self.network = self.model.networks[-1]
         self.optimiser = adam(self.network, self.preset, self.options.device)
         words = int(self.examples.lengths.sum())
@@ -74,13 +83,14 @@ class Loop:
                 self._keep(self.model, history[-1])
             self.listener(history[-1])
         if self.start and not any(epoch.is_best for epoch in history):
-            self.listener("Every epoch made the dev scores worse, so the model is saved as it started.")
-            self._keep(self.start, before[0])
+            name = self.out.name if self.fallback else "the model"
+            self.listener(f"Every epoch made the dev scores worse, so {name} is saved as it started.")
+            self._keep(self.fallback or self.start, before[0])
         return history
 
     def _is_best(self, scores: dict[str, float], earlier: list[Epoch]) -> bool:
         """Fine-tuning keeps the latest epoch that is not clearly worse: a few sentences cannot rank them."""
-        noise = NOISE / sum(map(len, self.dev)) ** 0.5 if self.start else 0
+        noise = dev_noise(self.dev) if self.start else 0
         return all(fmean(scores.values()) + noise > fmean(epoch.dev.values()) for epoch in earlier)
 
     def _keep(self, model: Model, epoch: Epoch) -> None:
@@ -100,9 +110,11 @@ class Loop:
         random = np.random.default_rng([self.options.seed, epoch])
         torch.manual_seed(int(random.integers(2**62)))
         lengths, epochs, mixed = self.examples.lengths, self.preset.epochs, bool(self.preset.encoder)
-        batches = epoch_batches(lengths, self.trusted, self.batch_words, epoch / epochs, random, mixed)
+        batches = epoch_batches(
+            lengths, self.lessons.trusted, self.batch_words, epoch / epochs, random, mixed
+        )
         # Until halfway its mistakes are not those that the finished model will make.
-        mistakes = self.mistakes if epoch >= epochs // 2 else None
+        mistakes = self.lessons.mistakes if epoch >= epochs // 2 else None
         parameters = [parameter for parameter in self.network.train().parameters() if parameter.requires_grad]
         losses, words = 0.0, 0
         for step, batch in enumerate(batches):
@@ -116,6 +128,10 @@ class Loop:
             losses, words = losses + loss.item(), words + int(lengths[batch].sum())
             self.listener(Batches(epoch + 1, epochs, step + 1, len(batches), losses / max(words, 1)))
         return losses / words, words
+
+
+def dev_noise(dev: Sequence[Sentence]) -> float:
+    return float(NOISE / sum(map(len, dev)) ** 0.5)
 
 
 def rounded(scores: dict[str, float]) -> dict[str, float]:

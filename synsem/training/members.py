@@ -1,104 +1,128 @@
 """A run's networks, which learn one after another, so that an ensemble needs the memory of only one."""
 
 import hashlib
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
+from synsem.errors import InputError
 from synsem.model.devices import move_transformers
 from synsem.model.folder import as_stored, load_model, member_folder, save_ensemble, save_model
 from synsem.model.network import Model, ensemble
-from synsem.model.transformer import fetch_pretrained
-from synsem.sentence import Sentence
 from synsem.training.calibration import calibrate
-from synsem.training.checkpoint import Checkpoint, another_run, is_finished, writing_in
+from synsem.training.checkpoint import Checkpoint, is_finished, other_run_error, writing_in
 from synsem.training.derivations import derive_all
 from synsem.training.examples import Examples
-from synsem.training.loop import Loop, dev_scores, rounded
-from synsem.training.mistakes import Mistakes
+from synsem.training.loop import Lessons, Loop, dev_noise, dev_scores, rounded
 from synsem.training.options import Options
-from synsem.training.presets import Preset
 from synsem.training.progress import CHECKPOINT, Listener, Member, Together
-from synsem.training.start import Start
+from synsem.training.start import FirstModels
 
 
 @dataclass
 class Members:
-    start: Start
-    examples: Examples
-    trusted: int  # the examples after these are the extra ones
-    mistakes: Mistakes | None
-    dev: Sequence[Sentence]
-    recipe: Preset
+    first_models: FirstModels
+    lessons: Lessons
     options: Options
     about: dict[str, Any]
     listener: Listener
+    tuned: Model | None  # the model being fine-tuned
 
     def __post_init__(self) -> None:
-        base = self.start.base
-        self.each = self.options.of_members(len(base.members) if base else None)
-        self.tuned = base if self.start.is_fine_tuning else None
+        self.member_options = self.options.of_members()
+        self.count = len(self.member_options)
 
     def train(self, folder: Path) -> None:
-        is_single = len(self.each) == 1
-        if (misfit := member_folder(folder, 1) if is_single else folder / CHECKPOINT).exists():
-            raise another_run(misfit)
-        if is_single:
-            self._train_one(self._first_model(0), self.each[0], self.tuned, folder)
+        if self.count == 1:
+            _refuse_any(member_folder(folder, 1))
+            self._train_one(0, self._first_model(0), folder)
             return
-        encoders = [None if self.start.base or not each.encoder else str(each.encoder) for each in self.each]
-        for name in filter(None, dict.fromkeys(encoders[1:])):
-            fetch_pretrained(name)  # so that a wrong name fails now, and not after hours
-        folders = [member_folder(folder, place + 1) for place in range(len(self.each))]
-        for place, its_folder in enumerate(folders):
-            self._train_member(place, encoders[place], its_folder)
+        _refuse_any(folder / CHECKPOINT, member_folder(folder, self.count + 1))
+        folders = [member_folder(folder, number) for number in range(1, self.count + 1)]
+        # A wrong encoder or a stray member must fail now, and not after hours.
+        waiting = [place for place in range(self.count) if not self._is_trained(place, folders[place])]
+        for place in waiting:
+            self._train_one(place, self._first_model(place), folders[place])
         self._join(folders, folder)
 
     def _first_model(self, place: int) -> Model:
-        options = self.each[place]
-        return replace(self.start.member(place, options), about=self.about | {"seed": options.seed})
+        options, examples, base = self.member_options[place], self.lessons.examples, self.first_models.base
+        model = self.first_models.member(place, options)
+        about = self.about | {"seed": options.seed}
+        digest = hashlib.sha256(repr((self.lessons.preset, model.system, model.sizes, about)).encode())
+        digest.update(examples.moves.tobytes() + examples.inputs.words.tobytes())
+        encoder = (
+            base.members[place].about.get("encoder") if base else next(iter(options.encoder_names), None)
+        )
+        about |= {"encoder": encoder} if encoder else {}
+        return replace(model, about=about | {"fingerprint": digest.hexdigest()})
 
-    def _train_member(self, place: int, encoder: str | None, folder: Path) -> None:
-        model = self._first_model(place)
+    def _is_trained(self, place: int, folder: Path) -> bool:
+        wanted = self._first_model(place).about
         if not is_finished(folder):
-            self.listener(Member(place + 1, len(self.each), encoder))
-            # A member that learns nothing must still know the new names, as the others do.
-            self._train_one(model, self.each[place], self.tuned and as_stored(model), folder)
-        elif not _grew_from(load_model(folder), model):
-            raise another_run(folder)
+            return False
+        found = load_model(folder).about
+        for key in ("encoder", "seed", "epochs"):
+            if found.get(key) != wanted.get(key):
+                cause = f"this member has {key} {found.get(key)}, and the run needs {wanted.get(key)}"
+                raise InputError(cause, str(folder))
+        if found.get("fingerprint") != wanted["fingerprint"]:
+            raise InputError("this member was trained on other data or settings", str(folder))
+        return True
 
-    def _train_one(self, model: Model, options: Options, start: Model | None, folder: Path) -> None:
-        checkpoint = Checkpoint(folder, self._fingerprint(model))
-        lessons = self.examples, self.trusted, self.dev, self.recipe, options
-        Loop(model, *lessons, folder, checkpoint, self.listener, start, self.mistakes).run()
+    def _train_one(self, place: int, model: Model, folder: Path) -> None:
+        start, fallback = self.tuned and self.tuned.members[place], None
+        if self.count > 1:
+            self.listener(Member(place + 1, self.count, model.about.get("encoder")))
+            fallback = start and as_stored(model)
+        options, checkpoint = self.member_options[place], Checkpoint(folder, model.about["fingerprint"])
+        Loop(model, self.lessons, options, folder, checkpoint, self.listener, start, fallback).run()
         self._calibrate_saved(folder)
         checkpoint.path.unlink()
 
-    def _fingerprint(self, model: Model) -> str:
-        digest = hashlib.sha256(repr((self.recipe, model.system, model.sizes, model.about)).encode())
-        digest.update(self.examples.moves.tobytes() + self.examples.inputs.words.tobytes())
-        return digest.hexdigest()
-
     def _calibrate_saved(self, folder: Path) -> None:
         best = load_model(folder)
-        if sound := [s for s in self.dev if not (best.system.has_syntax and s.tree_problems())]:
+        if sound := [s for s in self.lessons.dev if not (best.system.has_syntax and s.tree_problems())]:
             move_transformers(best.networks, self.options.device)
             derivations, _ = derive_all(sound, best.system, strict=False)
-            calibrate(best.networks[-1], Examples(sound, derivations, best.vocabulary), self.recipe)
+            calibrate(best.networks[-1], Examples(sound, derivations, best.vocabulary), self.lessons.preset)
             with writing_in(folder):
                 save_model(best, folder)
 
-    def _join(self, members: list[Path], folder: Path) -> None:
-        before = dev_scores(self.tuned, self.dev, self.options.device) if self.tuned else None
-        whole = ensemble(list(map(load_model, members)), self.about | {"members": len(members)})
-        scores = dev_scores(whole, self.dev, self.options.device)
-        whole.about["dev"] = rounded(scores)
-        self.listener(Together(scores, before))
+    def _join(self, folders: list[Path], folder: Path) -> None:
+        whole = ensemble(list(map(load_model, folders)), self.about | {"members": self.count})
+        result = self._gain(self.tuned, whole) if self.tuned else Together(self._scores(whole), None)
+        if result is None:
+            result = self._put_back(whole, folders)
+        self.listener(result)
         with writing_in(folder):
-            save_ensemble(whole, folder)
+            save_ensemble(replace(whole, about=whole.about | {"dev": rounded(result.dev)}), folder)
+
+    def _gain(self, start: Model, whole: Model) -> Together | None:
+        """The scores before and after, unless fine-tuning taught nothing or did clear harm."""
+        members = whole.members
+        # They differ if a kill came while the start was being put back.
+        if not any(m.about["best_epoch"] for m in members) or not all(map(members[0].is_like, members)):
+            return None
+        before, after = self._scores(start), self._scores(whole)
+        is_worse = fmean(after.values()) + dev_noise(self.lessons.dev) <= fmean(before.values())
+        return None if is_worse else Together(after, before)
+
+    def _put_back(self, whole: Model, folders: list[Path]) -> Together:
+        assert self.tuned
+        self.listener("Fine-tuning made the dev scores worse, so the model is saved as it started.")
+        for start, member, folder in zip(self.tuned.members, whole.members, folders):
+            about = member.about | {"best_epoch": 0, "dev": rounded(self._scores(start))}
+            with writing_in(folder):
+                save_model(replace(start, about=about), folder)
+        return Together(self._scores(self.tuned), None)
+
+    def _scores(self, model: Model) -> dict[str, float]:
+        return dev_scores(model, self.lessons.dev, self.options.device)
 
 
-def _grew_from(trained: Model, first: Model) -> bool:
-    has_its_shape = trained.is_like(first) and trained.sizes == first.sizes
-    return has_its_shape and first.about.items() <= trained.about.items()
+def _refuse_any(*leftovers: Path) -> None:
+    """They show that the stopped run had another number of members."""
+    for path in filter(Path.exists, leftovers):
+        raise other_run_error(path)

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import cycle, islice
 from os import PathLike
+from pathlib import Path
 from typing import get_args
 
 from synsem.errors import InputError
@@ -46,26 +48,35 @@ class Options:
             raise InputError("--encoder goes with --preset accurate")
         if self.epochs is not None and self.epochs < 1:
             raise InputError("training needs at least one epoch")
-        if not 1 <= (len(self._encoders) if self.members is None else self.members) <= MOST_MEMBERS:
+        if not 1 <= self.member_count <= MOST_MEMBERS:
             raise InputError(f"a model has from 1 to {MOST_MEMBERS} members")
-        if self.encoder and self.members and self.members < len(self._encoders):
-            raise InputError(f"{len(self._encoders)} encoders need as many members; leave out --members")
+        if self.encoder and self.member_count < len(self.encoders):
+            raise InputError(f"{len(self.encoders)} encoders need as many members; leave out --members")
         if not 0 <= self.seed < 2**64:
             raise InputError("the seed must be from 0 to 2**64 - 1")
 
-    def of_members(self, count: int | None = None) -> list["Options"]:
+    def of_members(self) -> list["Options"]:
         """For each member, the options of the single network that learns just the same.
 
         The encoders are dealt out in turn, and one that comes round again gets the next seed.
         """
-        encoders = self._encoders
-        chosen = [encoders[n % len(encoders)] for n in range(count or self.members or len(encoders))]
+        chosen = list(islice(cycle(self.encoders or [""]), self.member_count))
         return [
-            replace(self, members=1, encoder=name, seed=(self.seed + chosen[:n].count(name)) % 2**64)
+            replace(self, members=1, encoder=name or None, seed=(self.seed + chosen[:n].count(name)) % 2**64)
             for n, name in enumerate(chosen)
         ]
 
     @property
-    def _encoders(self) -> Sequence[str | None]:
+    def member_count(self) -> int:
+        return max(len(self.encoders), 1) if self.members is None else self.members
+
+    @property
+    def encoders(self) -> list[str]:
+        """Those that were named, or else the preset's."""
         named = [self.encoder] if isinstance(self.encoder, str | PathLike) else self.encoder
-        return named if self.encoder and named else PRESETS[self.preset].encoders
+        return list(map(str, named)) if named else PRESETS[self.preset].encoders
+
+    @property
+    def encoder_names(self) -> list[str]:
+        """As a model records them: without the path to a folder, since the model may be shared."""
+        return [Path(name).resolve().name if Path(name).exists() else name for name in self.encoders]

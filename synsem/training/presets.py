@@ -23,9 +23,9 @@ class Preset:
     more_encoders: tuple[str, ...] = field(default=(), repr=False)  # one for each member after the first
 
     @property
-    def encoders(self) -> list[str | None]:
+    def encoders(self) -> list[str]:
         """One for each member."""
-        return [self.encoder, *self.more_encoders]
+        return [self.encoder, *self.more_encoders] if self.encoder else []
 
 
 PRESETS = {

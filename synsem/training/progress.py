@@ -48,7 +48,7 @@ class Together(NamedTuple):
     """Sent last in an ensemble's run."""
 
     dev: dict[str, float]
-    before: dict[str, float] | None  # the scores of the ensemble that fine-tuning started from
+    before: dict[str, float] | None  # the scores of the start, if fine-tuning changed it
 
     def __str__(self) -> str:
         before = f"together, before fine-tuning  dev: {_listed(self.before)}\n" if self.before else ""

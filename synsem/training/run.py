@@ -19,13 +19,14 @@ from synsem.sentence import Sentence, leaves_predicates_open
 from synsem.training.checkpoint import is_finished, writing_in
 from synsem.training.derivations import choose_system, completed, derive_all, with_trees_of
 from synsem.training.examples import Examples
+from synsem.training.loop import Lessons
 from synsem.training.members import Members
 from synsem.training.mistakes import Mistakes
 from synsem.training.new_names import NewNames
 from synsem.training.options import File, Options
 from synsem.training.presets import PRESETS, fine_tuning, for_corpus
 from synsem.training.progress import CHECKPOINT, Listener
-from synsem.training.start import Start
+from synsem.training.start import FirstModels
 from synsem.transitions import System
 
 SYNTAX_STAGE = "syntax-stage"  # inside the folder of an unfinished hybrid model
@@ -73,13 +74,16 @@ def _run(
 
     derivations, coverage = derive_all(sentences, system)
     listener(str(coverage))
-    start = Start(sentences, derivations, system, recipe, options, base, new_names)
-    require_tags(start.sizes, start.vocabulary, dev, visible=dev)  # now, and not after the first epoch
-    examples = Examples(sentences, derivations, start.vocabulary)
-    mistakes = Mistakes(sentences, derivations, start.vocabulary, system) if own_mistakes else None
+    first_models = FirstModels(sentences, derivations, system, recipe, options, base, new_names)
+    vocabulary = first_models.vocabulary
+    require_tags(first_models.sizes, vocabulary, dev, visible=dev)  # now, and not after the first epoch
+    mistakes = Mistakes(sentences, derivations, vocabulary, system) if own_mistakes else None
+    lessons = Lessons(Examples(sentences, derivations, vocabulary), len(trusted), mistakes, dev, recipe)
     del sentences, derivations
 
-    Members(start, examples, len(trusted), mistakes, dev, recipe, options, about, listener).train(folder)
+    if base:  # it brings its own members and encoders
+        options = replace(options, preset=Options.preset, encoder=None, members=len(base.members))
+    Members(first_models, lessons, options, about, listener, tuned).train(folder)
     shutil.rmtree(folder / SYNTAX_STAGE, ignore_errors=True)
 
 
@@ -89,6 +93,9 @@ def _base_model(options: Options) -> Model | None:
         raise InputError("a model keeps the preset it was first trained with; leave out --preset")
     if base and options.members not in (None, len(base.members)):
         raise InputError("a model keeps the members it was first trained with; leave out --members")
+    own = {member.about["encoder"] for member in base.members if "encoder" in member.about} if base else None
+    if own and options.encoder and own != set(options.encoder_names):
+        raise InputError("a model keeps the encoders it was first trained with; leave out --encoder")
     return base
 
 

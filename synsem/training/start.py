@@ -20,8 +20,8 @@ from synsem.training.vectors import read_vectors
 from synsem.transitions import Action, System
 
 
-class Start:
-    """The vocabulary and word vectors, which all the members share."""
+class FirstModels:
+    """Makes each member as it is before training. They share one vocabulary, and any word vectors."""
 
     def __init__(
         self,
@@ -35,13 +35,12 @@ class Start:
     ) -> None:
         """`base` is the model to fine-tune, or the syntax-only model of a new hybrid one."""
         self.system, self.base, self.new_names = system, base, new_names
-        self.is_fine_tuning = base is not None and base.system.variant == system.variant
         self.sizes, vocabulary = (base.sizes, base.vocabulary) if base else (recipe.sizes, Vocabulary())
         vocabulary = new_names.vocabulary() if new_names else vocabulary
         self.vectors = None
         if options.vectors:
             vector_words, self.vectors = read_vectors(Path(options.vectors))
-            if base and (self.is_fine_tuning or vector_words != vocabulary.vector_words):
+            if base and (base.system.variant == system.variant or vector_words != vocabulary.vector_words):
                 raise InputError(
                     "a model keeps the word vectors it was first trained with; leave out --vectors"
                 )
@@ -55,8 +54,8 @@ class Start:
             sizes, subwords = base.sizes, base.vocabulary.subwords
             # A new hybrid model's role network starts from the transformer of its guide.
             transformer = sizes.transformer and base.networks[-1].encoder.transformer.encoder.state_dict()
-        elif options.encoder:
-            configuration, subwords, transformer = fetch_pretrained(str(options.encoder))
+        elif options.encoders:
+            configuration, subwords, transformer = fetch_pretrained(options.encoders[0])
             sizes = replace(sizes, transformer=configuration)
         torch.manual_seed(options.seed)
         model = Model(sizes, self.system, replace(self.vocabulary, subwords=subwords))

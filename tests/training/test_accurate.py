@@ -110,11 +110,14 @@ def test_members_read_with_their_own_encoders(train_toy, tmp_path, variant):
     save_encoder(encoders[1], "roberta", layers=2, letters=ascii_letters)
     sentences, first, tuned = toy_corpus(10), tmp_path / "first", tmp_path / "tuned"
     train_toy(sentences, first, preset="accurate", encoder=encoders, variant=variant, epochs=1)
+    with pytest.raises(InputError, match="leave out --encoder"):
+        train_toy(sentences, tuned, preset="accurate", encoder=encoders[0], start_from=first)
     for encoder in encoders:
         shutil.rmtree(encoder)
     train_toy(sentences, tuned, start_from=first, epochs=1)
     model = load_model(tuned)
     assert [member.sizes.transformer["model_type"] for member in model.members] == ["bert", "roberta"]
+    assert [member.about["encoder"] for member in model.members] == ["bert", "roberta"]
     assert ['"##A"' in member.vocabulary.subwords for member in model.members] == [False, True]
     trace = Parser(model, "float32").trace(sentences[0])
     apart = [Parser(m, "float32").trace(sentences[0], trace.actions).scores for m in model.members]

@@ -7,7 +7,7 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 
-from synsem import InputError, Parser, evaluate
+from synsem import InputError, Parser, evaluate, train
 from synsem.model.folder import load_model
 from synsem.training.loop import Loop
 from synsem.training.options import Options
@@ -45,7 +45,7 @@ def test_each_member_learns_what_one_network_would_with_its_seed(train_toy, tmp_
 
 
 def test_an_encoder_that_comes_round_again_gets_the_next_seed():
-    members = Options("accurate", encoder=["a", "b", "a"], seed=3).of_members(5)
+    members = Options("accurate", encoder=["a", "b", "a"], seed=3, members=5).of_members()
     assert [(each.encoder, each.seed) for each in members] == [
         ("a", 3),
         ("b", 3),
@@ -93,8 +93,9 @@ def test_a_stopped_run_resumes_to_the_same_members(train_toy, tmp_path, member):
     assert Parser.load(stopped / "member-1").parse(FEW)
     with pytest.raises(InputError, match="a stopped run is in this folder"):
         train_toy(FEW, stopped, epochs=2, members=2)
-    for other in [{"members": 1}, {"epochs": 3}, {"seed": 2}, {"sentences": HELD_OUT[:12]}]:
-        with pytest.raises(InputError, match="other data or settings"):
+    other_trees = [FEW[0], replace(FEW[1], labels=FEW[1].labels[::-1]), *FEW[2:]]
+    for other in [{"members": 1}, {"epochs": 3}, {"seed": 2}, {"sentences": other_trees}]:
+        with pytest.raises(InputError, match=r"other data or settings|and the run needs"):
             train_toy(**{"sentences": FEW, "epochs": 2, "members": 2} | other, out=stopped, resume=True)
     train_toy(FEW, stopped, epochs=2, members=2, resume=True)
     for name in ["member-1", "member-2"]:
@@ -109,6 +110,24 @@ def test_members_that_were_trained_apart_are_joined_without_more_training(train_
         train_toy(FEW, tmp_path / f"member-{number}", epochs=1, seed=number)
     train_toy(FEW, tmp_path, epochs=1, members=2, resume=True, listener=events.append)
     assert [type(event) for event in events] == [str, Together]
+
+
+def test_a_member_that_does_not_belong_is_refused_before_any_training(train_toy, tmp_path):
+    train_toy(FEW, tmp_path / "member-2", epochs=1)
+    with pytest.raises(InputError, match="member-2: this member has seed 1, and the run needs 2"):
+        train_toy(FEW, tmp_path, epochs=1, members=2, resume=True)
+    assert not (tmp_path / "member-1").exists()
+
+
+@pytest.mark.parametrize("members_keep_an_epoch", [False, True])
+def test_an_ensemble_that_fine_tuning_harms_is_saved_as_it_started(
+    toy_model, tmp_path, members_keep_an_epoch
+):
+    start = toy_model(members=2, epochs=2)
+    with patch.object(Loop, "_is_best", return_value=members_keep_an_epoch):
+        parser = train(renamed(FEW), HELD_OUT, tmp_path, start_from=start, epochs=1)
+    assert parser.parse(HELD_OUT) == Parser.load(start).parse(HELD_OUT)
+    assert "what" not in parser.labels
 
 
 def test_a_member_from_another_run_is_named(toy_model, train_toy, tmp_path):

@@ -122,7 +122,8 @@ def _from_scratch(runs: Runs) -> None:
     transitions: Any = third.selectbox("Transitions", TRANSITIONS, format_func=TRANSITIONS.__getitem__)
     first, second, third = st.columns(3)
     name, epochs = _name_and_epochs(runs, f"{source.name}-{preset}", PRESETS[preset].epochs, first, second)
-    members = third.number_input("Members", 1, MOST_MEMBERS, len(PRESETS[preset].encoders), help=MEMBERS_HELP)
+    usual = len(PRESETS[preset].encoders) or 1
+    members = third.number_input("Members", 1, MOST_MEMBERS, usual, help=MEMBERS_HELP)
     st.caption(
         f"{counted(source.size, 'sentence')}."
         + (source.size < FEW_TO_TRAIN) * " A few dozen show a model learning; a useful one needs thousands."

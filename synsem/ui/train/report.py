@@ -150,8 +150,8 @@ def _time_left(progress: Progress) -> str:
 
 def _result(plan: Plan, progress: Progress) -> Result | None:
     if progress.together:
-        title = f"The {progress.member['members']} members together"
-        return Result(title + ", before and after" * bool(plan.start), **progress.together)
+        when = ", before and after" if progress.together["before"] else ", as they started" * bool(plan.start)
+        return Result(f"The {progress.member['members']} members together{when}", **progress.together)
     if (kept := kept_epoch(progress)) is None:
         return None
     whose = f" ({_member(progress)})" if progress.member else ""
@@ -166,7 +166,7 @@ def _doubt(plan: Plan, progress: Progress) -> str | None:
     """Why a fine-tuned model should not be taken on trust."""
     result, changes, start = _result(plan, progress), progress.changes, escape(plan.start)
     if result is None or result.before is None:
-        return f"Every epoch made the held-out scores clearly worse, so this model is a copy of {start}."
+        return f"Fine-tuning made the held-out scores clearly worse, so this model is a copy of {start}."
     fall, name = max((result.before[name] - score, name) for name, score in result.dev.items())
     if fall > CLEARLY_WORSE:
         chance = (plan.dev_sentences < FEW_HELD_OUT) * " On so few, that may be chance."
