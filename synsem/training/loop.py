@@ -20,7 +20,7 @@ from synsem.training.examples import Examples
 from synsem.training.loss import total_loss
 from synsem.training.memory import reusing_memory
 from synsem.training.mistakes import Mistakes
-from synsem.training.optimiser import adam, set_rates
+from synsem.training.optimiser import adam, clip_gradients, set_rates
 from synsem.training.options import Options
 from synsem.training.presets import Preset
 from synsem.training.progress import Batches, Epoch, Listener
@@ -122,7 +122,7 @@ class Loop:
             decisions = self.examples.decisions(self.network, batch, self.preset, random, mistakes)
             loss = total_loss(decisions, self.preset.smoothing)
             (loss / self.batch_words).backward()
-            torch.nn.utils.clip_grad_norm_(parameters, 1.0, foreach=True)
+            clip_gradients(parameters)
             self.optimiser.step()
             self.optimiser.zero_grad()
             losses, words = losses + loss.item(), words + int(lengths[batch].sum())

@@ -2,6 +2,9 @@
 
 from typing import Any
 
+import torch
+from torch.nn import Parameter
+from torch.nn.utils import clip_grads_with_norm_, get_total_norm
 from torch.optim import AdamW
 
 from synsem.model.devices import Device, move_transformers
@@ -24,6 +27,14 @@ def set_rates(optimiser: AdamW, progress: float) -> None:
     height = min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
     for group in optimiser.param_groups:
         group["lr"] = group["share"] * optimiser.defaults["lr"] * height
+
+
+def clip_gradients(parameters: list[Parameter]) -> None:
+    """To a norm of 1. torch's `clip_grad_norm_` would wait for the GPU once for each tensor."""
+    gradients = [p.grad for p in parameters if p.grad is not None]
+    parts = [g for g in gradients if g.is_cpu], [g for g in gradients if not g.is_cpu]
+    norm = torch.hypot(*(get_total_norm(part, foreach=True).cpu() for part in parts))
+    clip_grads_with_norm_(parameters, 1.0, norm, foreach=True)
 
 
 def _groups(network: Network, preset: Preset, device: Device) -> list[dict[str, Any]]:
