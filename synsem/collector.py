@@ -5,7 +5,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_RARELY = 200_000  # new objects between collections, where Python's own setting is 700 or 2,000
+_RARELY = 200_000  # new objects between collections, where Python's own setting is 2,000
 
 
 @contextmanager

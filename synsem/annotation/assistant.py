@@ -28,7 +28,7 @@ MOST_BRANCHES = 8000  # kept for one sentence between corrections; each takes ab
 
 @dataclass(frozen=True)
 class Assistant:
-    parser: "Parser"
+    parser: Parser
 
     def suggest(self, draft: Draft) -> Draft:
         """Fill in the annotated layers that the sentence lacks, and leave what it has as it is."""
@@ -252,15 +252,15 @@ def _with_locked(draft: Draft, parse: Sentence) -> Iterable[Predicate]:
 
 
 @lru_cache(maxsize=8)
-def _first_branch(parser: "Parser", sentence: Sentence) -> "Branch":
+def _first_branch(parser: Parser, sentence: Sentence) -> Branch:
     return parser.branch(sentence)
 
 
 @lru_cache(maxsize=64)
-def _parsed(parser: "Parser", sentence: Sentence) -> Sentence:
+def _parsed(parser: Parser, sentence: Sentence) -> Sentence:
     return parser.parse(sentence)[0]
 
 
 @lru_cache(maxsize=64)
-def _tagged(parser: "Parser", sentence: Sentence) -> Sentence:
+def _tagged(parser: Parser, sentence: Sentence) -> Sentence:
     return parser.tag(sentence)[0]

@@ -95,7 +95,9 @@ def transaction(path: Path, *, writes: bool = False, creates: bool = False) -> I
         if creates:
             path.parent.mkdir(parents=True, exist_ok=True)
         address = f"{path.absolute().as_uri()}?mode={'rwc' if creates else 'rw'}"
-        with closing(sqlite3.connect(address, timeout=PATIENCE_S, isolation_level=None, uri=True)) as database:
+        with closing(
+            sqlite3.connect(address, timeout=PATIENCE_S, isolation_level=None, uri=True)
+        ) as database:
             database.row_factory = sqlite3.Row
             database.execute("PRAGMA synchronous = EXTRA")
             database.execute("BEGIN IMMEDIATE" if writes or creates else "BEGIN")
@@ -104,7 +106,7 @@ def transaction(path: Path, *, writes: bool = False, creates: bool = False) -> I
             database.execute("COMMIT")
     except OSError as error:
         raise StorageError(f"cannot make the workspace: {error.strerror}", str(path)) from None
-    except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
+    except sqlite3.ProgrammingError, sqlite3.IntegrityError:
         raise
     except sqlite3.DatabaseError as error:
         code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])

@@ -97,7 +97,7 @@ class Desk:
     def entry(self, record: Record) -> Entry:
         try:
             return record.entry(self.annotator, self.scheme, self.name)
-        except (ValueError, LookupError, TypeError, AttributeError):
+        except ValueError, LookupError, TypeError, AttributeError:
             cause = f"the workspace is damaged: sentence {record.number} of {self.name} cannot be read"
             raise StorageError(cause, str(self.path)) from None
 

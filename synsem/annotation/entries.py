@@ -52,7 +52,7 @@ class Entry:
         statuses = {part.status for part in self.parts} or {BROKEN}
         return FLAGGED if FLAGGED in statuses else statuses.pop() if len(statuses) == 1 else IN_PROGRESS
 
-    def changed(self, parts: Sequence[Draft], last: int | None = None) -> "Entry":
+    def changed(self, parts: Sequence[Draft], last: int | None = None) -> Entry:
         """What is to be saved next, so that undo leads back here."""
         new = replace(self, parts=tuple(parts), last=last or self.last, is_as_imported=False)
         return replace(new, undo=self.revision, redo=None)

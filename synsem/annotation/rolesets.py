@@ -85,7 +85,7 @@ def read_rolesets(source: Path | BinaryIO, name: str) -> Rolesets:
         )
     except OSError as error:
         raise InputError(f"cannot read the frame files: {error.strerror or error}", name) from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+    except zipfile.BadZipFile, zlib.error, EOFError, RuntimeError:
         raise InputError("this is not a zip file, or it is damaged or encrypted", name) from None
     if not rolesets:
         raise InputError("it holds no PropBank frame files", name)

@@ -24,7 +24,7 @@ MARGIN = 4.0  # a path that is more surprising than the best by this much, 55 ti
 
 class Path(NamedTuple):
     surprise: float  # minus the log probability of its actions, plus their penalties
-    branch: "Branch"
+    branch: Branch
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Search:
     penalty: Callable[[State, Action], float] = lambda state, action: 0
     width: int = 1
 
-    def actions(self, start: "Branch") -> list[Action]:
+    def actions(self, start: Branch) -> list[Action]:
         while action := self.chooser.kept(start.state):
             start = start.after(action)
         paths = [Path(0, start)]
@@ -64,7 +64,7 @@ class Search:
                 heapq.heappush(queue, (surprise + more, next(tie_breaks), branch, action))
         return arrived
 
-    def _options(self, branch: "Branch", limit: float) -> Iterator[tuple[float, Action]]:
+    def _options(self, branch: Branch, limit: float) -> Iterator[tuple[float, Action]]:
         """The actions worth trying, each with its surprise and penalty."""
         margin = MARGIN if self.width > 1 else 0
         for surprise, action in branch.choices():

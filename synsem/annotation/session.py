@@ -39,7 +39,7 @@ class Seen(NamedTuple):
     parse: int
 
     @classmethod
-    def of(cls, entry: Entry, part: int) -> "Seen":
+    def of(cls, entry: Entry, part: int) -> Seen:
         sentence = entry.parts[part].sentence
         return cls(entry.number, part, entry.revision, _checksum(sentence.forms), _checksum(facts(sentence)))
 

@@ -1,6 +1,6 @@
 """The `synsem` command. Each module of this package that has `register(app)` adds its commands.
 
-All of them are imported at start-up, so they import torch, pandas and Streamlit inside their functions.
+All of them are imported at start-up, so their own imports of anything heavy are `lazy`.
 """
 
 import io
@@ -8,6 +8,7 @@ import pkgutil
 import sys
 from importlib import import_module
 from typing import Annotated
+lazy from importlib.metadata import version
 
 import typer
 
@@ -18,8 +19,6 @@ BAD_INPUT = 2
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
         print(f"synsem {version('synsem')}")
         raise typer.Exit
 

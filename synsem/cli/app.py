@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+lazy from streamlit.web.cli import main as streamlit
 
 from synsem.cli import options
 from synsem.errors import InputError
@@ -52,8 +53,6 @@ def serve(
         [str(file.absolute()) for file in files or ()], model_path, workspace_path, frames_path, guests
     )
     os.environ.update(launch.environment())
-
-    from streamlit.web.cli import main as streamlit
 
     # Streamlit reads the rest of its settings from the .streamlit folder beside app.py.
     arguments = ["run", str(APP_FOLDER / "app.py"), f"--server.address={host}"]

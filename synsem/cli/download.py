@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+lazy import pooch
 
 from synsem import formats
 from synsem.cli import options
@@ -84,8 +85,6 @@ def _in_the_way(target: Path) -> InputError:
 
 
 def _fetch(url: str, target: Path, sha256: str | None) -> Path:
-    import pooch
-
     pooch.get_logger().setLevel("WARNING")
     if not target.exists():
         options.note(f"Fetching {url}")
@@ -124,7 +123,7 @@ def _read_frames(path: Path) -> dict[str, bytes]:
             if sum(file.file_size for file in files) > MAX_UNPACKED:
                 return {}
             return {f"frames/{Path(file.filename).name}": archive.read(file) for file in files}
-    except (zipfile.BadZipFile, zlib.error, OSError):
+    except zipfile.BadZipFile, zlib.error, OSError:
         return {}
 
 

@@ -9,6 +9,9 @@ from synsem import formats
 from synsem.cli import options
 from synsem.errors import InputError
 from synsem.sentence import Sentence
+lazy from synsem.drawing import parse_dot
+lazy from synsem.drawing.figures import parse_figure, parse_svg
+lazy from synsem.drawing.tikz import figure_tikz
 
 
 def register(app: typer.Typer) -> None:
@@ -33,10 +36,6 @@ def draw(
     treebank: options.Treebank = None,
 ) -> None:
     """Draw a sentence's arcs as the file has them, well formed or not."""
-    from synsem.drawing import parse_dot
-    from synsem.drawing.figures import parse_figure, parse_svg
-    from synsem.drawing.tikz import figure_tikz
-
     drawers: dict[str, Callable[[Sentence], str]] = {
         ".svg": parse_svg,
         ".tex": lambda parse: figure_tikz(parse_figure(parse)),

@@ -1,6 +1,6 @@
 import json
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -8,9 +8,7 @@ from synsem import formats
 from synsem.cli import options
 from synsem.sentence import Sentence
 from synsem.transitions import TransitionSet
-
-if TYPE_CHECKING:
-    from synsem.analysis.oracle import Diagnosis, Outcome, Survey
+lazy from synsem.analysis.oracle import Diagnosis, Outcome, Survey, diagnose, summary, survey
 
 
 def register(app: typer.Typer) -> None:
@@ -34,11 +32,9 @@ def oracle(
     treebank: options.Treebank = None,
 ) -> None:
     """Report how much of a gold corpus the transitions can derive, and what they lose."""
-    from synsem.analysis.oracle import diagnose, survey
-
     failed: dict[int, Sentence] = {}
 
-    def keep(gold: Sentence | formats.Broken, outcome: "Outcome") -> None:
+    def keep(gold: Sentence | formats.Broken, outcome: Outcome) -> None:
         if outcome.causes and isinstance(gold, Sentence):
             failed[outcome.number] = gold
 
@@ -51,7 +47,7 @@ def oracle(
         print("\n".join(_report(failed, result, diagnoses)))
 
 
-def _as_dict(failure: "Outcome", diagnosis: "Diagnosis | None") -> dict[str, Any]:
+def _as_dict(failure: Outcome, diagnosis: Diagnosis | None) -> dict[str, Any]:
     entry: dict[str, Any] = {
         "sentence": failure.number,
         "lost_roles": [arc._asdict() for arc in failure.lost_roles],
@@ -68,11 +64,7 @@ def _as_dict(failure: "Outcome", diagnosis: "Diagnosis | None") -> dict[str, Any
     return entry
 
 
-def _report(
-    failed: dict[int, Sentence], result: "Survey", diagnoses: dict[int, "Diagnosis"]
-) -> Iterator[str]:
-    from synsem.analysis.oracle import summary
-
+def _report(failed: dict[int, Sentence], result: Survey, diagnoses: dict[int, Diagnosis]) -> Iterator[str]:
     for name, share in result.shares.items():
         yield f"{name:<28}{share.percent:>7}  {share.part:>9,} / {share.whole:,}"
     if not result.failures:

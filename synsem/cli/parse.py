@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from functools import cache, partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import typer
 
@@ -17,9 +17,7 @@ from synsem.cli import options
 from synsem.collector import collecting_rarely, skip_collection_at_exit
 from synsem.errors import InputError
 from synsem.sentence import Sentence
-
-if TYPE_CHECKING:
-    from synsem.parser import Parser
+lazy from synsem.parser import Parser
 
 CHUNK_WORDS = 45_000  # enough to sort into batches of similar length; only a few are held at a time
 
@@ -120,9 +118,7 @@ def _portable(item: Found) -> Found:
 
 
 @cache
-def _load(settings: tuple[Any, ...]) -> "Parser":
-    from synsem.parser import Parser
-
+def _load(settings: tuple[Any, ...]) -> Parser:
     skip_collection_at_exit()
     return Parser.load(*settings)
 

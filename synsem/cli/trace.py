@@ -9,6 +9,8 @@ from synsem.cli import options
 from synsem.errors import InputError
 from synsem.sentence import Sentence
 from synsem.transitions import System, Trace, TransitionSet, derive, why_no_oracle
+lazy from synsem.drawing.exports import export, format_for
+lazy from synsem.parser import Parser
 
 
 def register(app: typer.Typer) -> None:
@@ -50,8 +52,6 @@ def trace(
     treebank: options.Treebank = None,
 ) -> None:
     """Print a sentence's derivation as in the paper's Figure 3: a row for each action, with S, M and B."""
-    from synsem.drawing.exports import export, format_for
-
     if oracle and model:
         raise typer.BadParameter("follow either --model or --oracle")
     if oracle and given:
@@ -69,8 +69,6 @@ def trace(
             (it for it in map(formats.as_read, first) if isinstance(it, Sentence)), given
         )
         chosen = options.pick_sentence(chain(first, found), sentence, file)
-        from synsem.parser import Parser
-
         parser = Parser.load(model)
         if warning := parser.mismatch([chosen]):
             options.note(warning)

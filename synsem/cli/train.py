@@ -4,11 +4,14 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
+lazy from rich.console import Console
+lazy from rich.progress import Progress
 
 from synsem import formats
 from synsem.cli import options
 from synsem.model.architecture import MOST_MEMBERS
 from synsem.training.progress import Batches, Event, Listener
+lazy from synsem.training import run
 
 
 def register(app: typer.Typer) -> None:
@@ -78,8 +81,6 @@ def train(
 ) -> None:
     """Train a model on annotated sentences."""
     sentences, dev_sentences = (formats.read(file, format, encoding=encoding) for file in (train, dev))
-    from synsem.training import run
-
     with _saying_how_to_resume(out), _progress_bar() as listener:
         parser = run.train(
             sentences,
@@ -119,9 +120,6 @@ def _saying_how_to_resume(out: Path) -> Iterator[None]:
 
 @contextmanager
 def _progress_bar() -> Iterator[Listener]:
-    from rich.console import Console
-    from rich.progress import Progress
-
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
     with Progress(
         console=console, transient=True, refresh_per_second=2, disable=not console.is_terminal

@@ -6,6 +6,9 @@ import typer
 from synsem import formats
 from synsem.cli import options
 from synsem.errors import InputError
+lazy from synsem.annotation.exporting import action_lines, export
+lazy from synsem.annotation.importing import corpus_name, import_sentences
+lazy from synsem.annotation.workspace import DEFAULT_ANNOTATOR, Workspace
 
 WorkspaceFile = Annotated[
     Path | None,
@@ -49,9 +52,6 @@ def import_file(
     treebank: options.Treebank = None,
 ) -> None:
     """Add a CoNLL or text file to the annotation workspace."""
-    from synsem.annotation.importing import corpus_name, import_sentences
-    from synsem.annotation.workspace import Workspace
-
     items = formats.stream_lenient(file, format, encoding=encoding, allow_text=True, treebank=treebank)
     name = corpus_name(file) if corpus is None else corpus
     report = import_sentences(
@@ -76,9 +76,6 @@ def export_corpus(
     output: options.Output = "-",
 ) -> None:
     """Write a corpus's accepted sentences as gold data."""
-    from synsem.annotation.exporting import action_lines, export
-    from synsem.annotation.workspace import DEFAULT_ANNOTATOR, Workspace
-
     source = Workspace(workspace)
     desk = source.desk(corpus, annotator)
     if desk.annotator not in (names := [DEFAULT_ANNOTATOR, *source.annotators(desk.name)]):

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, Self, TypeVar
+from typing import BinaryIO, NamedTuple, Self
 
 from synsem.errors import InputError
 from synsem.formats import conllu, propbanks, shared_tasks
@@ -22,8 +22,7 @@ from synsem.sentence import Sentence
 FilePath = str | PathLike[str]
 Treebank = Callable[[], Iterable[Sentence]]
 TableReader = Callable[[Table], Sentence]
-Made = TypeVar("Made")
-Make = Callable[[TableReader, str, Block], Made]  # what becomes of each sentence's lines
+type Make[Made] = Callable[[TableReader, str, Block], Made]  # what becomes of each sentence's lines
 
 TABLE_READERS: dict[str, TableReader] = {
     "conllu": conllu.read_conllu,
@@ -123,7 +122,7 @@ def all_read(items: Iterable[Sentence | Unread]) -> Iterator[Sentence]:
     return _strict(map(as_read, items))
 
 
-def _stream(
+def _stream[Made](
     path: FilePath,
     format: str | None,
     encoding: str,
@@ -202,7 +201,7 @@ def _strict(items: Iterable[Sentence | Broken]) -> Iterator[Sentence]:
         yield item
 
 
-def _read(
+def _read[Made](
     lines: Iterator[str],
     name: str,
     format: str | None,
@@ -229,7 +228,7 @@ def _read(
         )
 
 
-def _read_tables(
+def _read_tables[Made](
     blocks: Iterator[Block], format: str | None, treebank: Treebank | None, make: Make[Made]
 ) -> Iterator[Made]:
     sample = list(islice(blocks, SAMPLE_SENTENCES))

@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 import numpy as np
@@ -13,8 +13,6 @@ from numba.extending import register_jitable
 from platformdirs import user_cache_path
 
 from synsem.transitions import records, rules
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 for _, _rule in inspect.getmembers(rules, inspect.isfunction):
     register_jitable(forceinline=True)(_rule)
@@ -25,7 +23,7 @@ _DIGEST = hashlib.sha256(b"".join(source.read_bytes() for source in _SOURCES)).h
 _CACHE = user_cache_path("synsem") / f"compiled-{_DIGEST[:12]}"
 
 
-def _compiler(**options: Any) -> Callable[[Function], Function]:
+def _compiler[Function: Callable[..., Any]](**options: Any) -> Callable[[Function], Function]:
     def compile_on_first_call(function: Function) -> Function:
         shared_setting, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE)  # type: ignore[attr-defined]
         try:

@@ -16,7 +16,7 @@ Array = np.ndarray
 class CellPool:
     """The hidden and memory vectors of stack cells, a pair of arrays for each layer."""
 
-    def __init__(self, lstm: "FrozenLSTM", count: int) -> None:
+    def __init__(self, lstm: FrozenLSTM, count: int) -> None:
         self.layers = [tuple(np.empty((2, count, lstm.size), np.float32)) for _ in lstm.gates]
 
     @property

@@ -51,7 +51,7 @@ class Chains:
         """The rows in the order that reverses every sequence."""
         return self.ends[self.owners] - 1 - self.places
 
-    def select(self, chosen: np.ndarray) -> tuple["Chains", np.ndarray]:
+    def select(self, chosen: np.ndarray) -> tuple[Chains, np.ndarray]:
         """Some of the sequences, and their rows."""
         part = Chains(self.lengths[chosen])
         return part, self.starts[chosen][part.owners] + part.places
@@ -67,7 +67,7 @@ class Inputs:
     lemmas: np.ndarray
     tags: np.ndarray  # UNKNOWN where the input has none
 
-    def select(self, chosen: np.ndarray) -> tuple["Inputs", np.ndarray]:
+    def select(self, chosen: np.ndarray) -> tuple[Inputs, np.ndarray]:
         """A copy of some of the sentences, and their rows."""
         sentences, rows = self.sentences.select(chosen)
         return Inputs(sentences, *(getattr(self, f.name)[rows] for f in fields(self)[1:])), rows

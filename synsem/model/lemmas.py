@@ -1,7 +1,8 @@
 """Lemmas as edits to the end of a word, so that a classifier can lemmatise words it has never seen."""
 
 from functools import lru_cache
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 
 UNCHANGED = "keep\t\t"
 
@@ -9,7 +10,7 @@ UNCHANGED = "keep\t\t"
 def edit_between(form: str, lemma: str) -> str:
     """How case is treated, the ending to remove and the ending to add: `lower, ies, y` for Flies."""
     case, stem = ("lower", form.lower()) if lemma == lemma.lower() else ("keep", form)
-    shared = len(commonprefix([stem, lemma]))  # noqa: RUF071
+    shared = sum(takewhile(bool, map(eq, stem, lemma)))
     return f"{case}\t{stem[shared:]}\t{lemma[shared:]}"
 
 

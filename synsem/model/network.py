@@ -72,7 +72,7 @@ class Model:
     vocabulary: Vocabulary
     networks: Any = None  # member by member; in a hybrid model each has a guide, which comes first
     about: dict[str, Any] = field(default_factory=dict)  # how it was trained
-    parts: Sequence["Model"] = ()  # an ensemble's members, which differ only in weights and transformer
+    parts: Sequence[Model] = ()  # an ensemble's members, which differ only in weights and transformer
 
     def __post_init__(self) -> None:
         if self.networks is None:
@@ -83,10 +83,10 @@ class Model:
             self.networks.append(Network(self.sizes, self.vocabulary, self.system))
 
     @property
-    def members(self) -> Sequence["Model"]:
+    def members(self) -> Sequence[Model]:
         return self.parts or [self]
 
-    def is_like(self, other: "Model") -> bool:
+    def is_like(self, other: Model) -> bool:
         """Whether the two number everything alike, and so can be members of one ensemble."""
         first, second = (
             (m.system, replace(m.sizes, transformer=None), replace(m.vocabulary, subwords=""))

@@ -63,7 +63,7 @@ def _reads_packed_lines(encoder: nn.Module) -> bool:
     pieces = torch.arange(3)[None]
     try:
         encoder(input_ids=pieces, attention_mask=torch.zeros(1, 1, 3, 3), position_ids=pieces)
-    except (RuntimeError, TypeError, ValueError):
+    except RuntimeError, TypeError, ValueError:
         return False
     return hasattr(encoder, "embeddings")
 

@@ -78,7 +78,7 @@ class Branch:
             for place in map(self._order.item, range(len(self._order))):
                 yield self._log_total - scores.item(place), actions[place]
 
-    def after(self, action: Action) -> "Branch":
+    def after(self, action: Action) -> Branch:
         """Any legal action will do, whether or not the model knows it."""
         if action not in self._following:
             state = self.state.apply(action)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Self, TypeVar, get_args
+from typing import Self, get_args
 
 import torch
 
@@ -30,7 +30,6 @@ from synsem.transitions.lifting import plain
 BUNDLED_MODEL = Path(__file__).parents[1] / "bundled" / "english"
 BATCH_WORDS = 7000  # enough to hide the cost of each step's calls, few enough to stay in the cache
 
-Result = TypeVar("Result")
 Input = Sentence | str | Sequence[str]
 
 
@@ -174,7 +173,7 @@ class Parser:
         senses = candidate_senses(tagged.sentences, tagged.chains, self._vocabulary)
         return Decoder(self._networks, self._vocabulary, tagged.encodings, tagged.chains, senses, blank)
 
-    def _in_batches(
+    def _in_batches[Result](
         self,
         sentences: list[Sentence],
         given: Given | None,

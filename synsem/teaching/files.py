@@ -80,7 +80,7 @@ def read_json(data: bytes | str, file: str | None) -> dict[str, Any]:
         raise InputError(
             f"this is not a JSON file, or it is damaged: {error.msg}", file, error.lineno
         ) from None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise InputError("this is not a JSON file, or it is damaged", file) from None
     return fields if isinstance(fields, dict) else {}
 

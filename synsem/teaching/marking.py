@@ -34,7 +34,7 @@ class Answers(Document):
     def actions(self, exercise: int) -> tuple[str, ...]:
         return next((answer.actions for answer in self.answers if answer.exercise == exercise), ())
 
-    def with_actions(self, exercise: int, actions: Iterable[object]) -> "Answers":
+    def with_actions(self, exercise: int, actions: Iterable[object]) -> Answers:
         answer = Answer.checked({"exercise": exercise, "actions": [str(action) for action in actions]})
         others = [other for other in self.answers if other.exercise != exercise]
         return self.model_copy(update={"answers": tuple(sorted([*others, answer], key=lambda a: a.exercise))})

@@ -85,7 +85,7 @@ class Exercise(Record):
             words=self.words, predicates=self.predicates if system.has_roles else (), answer=kept
         )
 
-    def target(self, settings: "Settings") -> Sentence:
+    def target(self, settings: Settings) -> Sentence:
         """The parse to build. With no labels to restore them by, lifted arcs stay lifted."""
         gold = self.sentence()
         if settings.labelled:

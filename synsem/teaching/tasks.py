@@ -36,7 +36,7 @@ class Task:
 
     @staticmethod
     @lru_cache(maxsize=1024)
-    def of(exercises: ExerciseSet, number: int) -> "Task":
+    def of(exercises: ExerciseSet, number: int) -> Task:
         """Exercises count from 1."""
         return Task(exercises, exercises.exercises[number - 1])
 

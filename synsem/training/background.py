@@ -151,7 +151,7 @@ class Run:
             if stored.pop("format_version") <= FORMAT_VERSION:
                 return kind(**stored)
             cause = "the run was made by a newer synsem; upgrade synsem"
-        except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        except OSError, ValueError, LookupError, TypeError, AttributeError:
             cause = "the run's record is damaged"
         raise InputError(cause, str(self.folder / file))
 

@@ -20,7 +20,7 @@ class Choices(NamedTuple):
     scores: Tensor  # minus infinity for what is not allowed
     right: Tensor
 
-    def answerable(self) -> "Choices":
+    def answerable(self) -> Choices:
         """Those with a right answer that the model is allowed to give."""
         allowed = self.scores.gather(1, self.right.clamp(min=0)[:, None])[:, 0].isfinite()
         kept = allowed & (self.right != IGNORED)

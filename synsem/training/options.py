@@ -55,7 +55,7 @@ class Options:
         if not 0 <= self.seed < 2**64:
             raise InputError("the seed must be from 0 to 2**64 - 1")
 
-    def of_members(self) -> list["Options"]:
+    def of_members(self) -> list[Options]:
         """For each member, the options of the single network that learns just the same.
 
         The encoders are dealt out in turn, and one that comes round again gets the next seed.

@@ -109,7 +109,7 @@ class Costs:
         slot = slot_of(state, action)
         return bool(slot and is_lifted(action.label) and Goal(*slot, ANY) in self.goals)
 
-    def _outlooks(self, state: State) -> "_Outlooks":
+    def _outlooks(self, state: State) -> _Outlooks:
         latest = self._latest
         if latest is None or latest.state is not state:
             same_input = latest and latest.state.heap is state.heap
@@ -117,7 +117,7 @@ class Costs:
             latest = self._latest = _Outlooks(state, layers)
         return latest
 
-    def _layers_of(self, state: State) -> "_Layers":
+    def _layers_of(self, state: State) -> _Layers:
         # The predicates are the state's, which a model may have marked differently from the gold parse.
         key = len(state.sentence), state.system, frozenset(state.sentence.senses)
         if key not in self._layers:

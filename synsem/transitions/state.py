@@ -46,14 +46,14 @@ class Fragment(NamedTuple):
         return None if item.made_by == NOTHING else Action(item.made_by, item.label)
 
     @property
-    def head(self) -> "Fragment | None":
+    def head(self) -> Fragment | None:
         return self._part(self.heap.items[self.number].head)
 
     @property
-    def dependent(self) -> "Fragment | None":
+    def dependent(self) -> Fragment | None:
         return self._part(self.heap.items[self.number].dependent)
 
-    def _part(self, number: int) -> "Fragment | None":
+    def _part(self, number: int) -> Fragment | None:
         return None if number == NOTHING else Fragment(self.heap, number)
 
 
@@ -65,7 +65,7 @@ class State:
     system: System
     configuration: Configuration
     heap: Heap
-    previous: "State | None" = None
+    previous: State | None = None
     action: Action | None = None  # the action that led here
     step: int = 0
 
@@ -166,7 +166,7 @@ class State:
             state = state.previous
         return pairs
 
-    def apply(self, action: Action) -> "State":
+    def apply(self, action: Action) -> State:
         if reason := self.why_not(action):
             raise IllegalAction(f"{action} is not allowed after step {self.step}. {reason}")
         configuration = Configuration(*_values(self.configuration))

@@ -28,7 +28,7 @@ class Trace:
     system: System
     actions: tuple[Action, ...]
     scores: Sequence[Scores] | None = field(default=None, repr=False)
-    finish: Callable[[tuple[Action, ...]], "Trace"] | None = field(default=None, repr=False)
+    finish: Callable[[tuple[Action, ...]], Trace] | None = field(default=None, repr=False)
 
     @cached_property
     def states(self) -> tuple[State, ...]:
@@ -62,7 +62,7 @@ class Trace:
     def _repr_html_(self) -> str:
         return NOTEBOOK_VIEWS["trace"](self)
 
-    def correct(self, step: int, action: Action | str) -> "Trace":
+    def correct(self, step: int, action: Action | str) -> Trace:
         """A new trace that takes `action` after the first `step` actions and is finished from there."""
         if self.finish is None:
             raise InputError("this derivation has no model or oracle to finish it")

@@ -7,13 +7,11 @@ the screen is dead until its replacement arrives, and a made file can go before 
 
 import time
 from collections.abc import Callable, Collection, Hashable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.media_file_manager import MediaFileManager, MediaFileMetadata
-
-Key = TypeVar("Key", bound=Hashable)
 
 GRACE_S = 120  # for which a button or a file that nobody holds still works
 
@@ -43,7 +41,9 @@ class PatientFiles(MediaFileManager):
             self._drop_deferred_id(button)
 
 
-def _aged(unused: Collection[Key], before: Mapping[Key, float]) -> tuple[dict[Key, float], list[Key]]:
+def _aged[Key: Hashable](
+    unused: Collection[Key], before: Mapping[Key, float]
+) -> tuple[dict[Key, float], list[Key]]:
     """Since when each has been unused, and those whose grace is over."""
     now = time.monotonic()
     since = {key: before.get(key, now) for key in unused}

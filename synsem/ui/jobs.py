@@ -3,14 +3,11 @@
 import threading
 import time
 from collections.abc import Callable
-from typing import Generic, TypeVar
 
 import streamlit as st
 
 from synsem.collector import collecting_rarely
 from synsem.ui import url
-
-Result = TypeVar("Result")
 
 POLL_S = 0.3
 QUICK_S = 0.4  # work that ends this soon is simply waited for, and drawing a page takes less
@@ -24,10 +21,10 @@ class _Abandoned(Exception):
     pass
 
 
-class Job(Generic[Result]):
+class Job[Result]:
     """`work(job)` calls `job.report` often, and returns the final result. `result` stands until then."""
 
-    def __init__(self, work: Callable[["Job[Result]"], Result], result: Result | None = None) -> None:
+    def __init__(self, work: Callable[[Job[Result]], Result], result: Result | None = None) -> None:
         self.result = result
         self.progress = 0.0
         self.finished = threading.Event()

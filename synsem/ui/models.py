@@ -44,7 +44,7 @@ def make_default(name: str) -> None:
     (who.folder / DEFAULT_FILE).write_text(f"{who.launch.model or ''}\n{name}", encoding="utf-8")
 
 
-def get(name: str | None = None) -> "Parser":
+def get(name: str | None = None) -> Parser:
     """The model, after a wait with a spinner if it is still loading. Raises InputError if it is damaged."""
     loading = _loading(name)
     if not loading.done():
@@ -55,7 +55,7 @@ def get(name: str | None = None) -> "Parser":
     return loading.result()
 
 
-def if_ready(name: str | None = None) -> "Parser | None":
+def if_ready(name: str | None = None) -> Parser | None:
     """The model, or None at once if it is still loading; then call `rerun_when_ready`."""
     loading = _loading(name)
     return loading.result() if loading.done() else None
@@ -88,18 +88,18 @@ def _folders() -> dict[str, Path | None]:
     return folders
 
 
-def _loading(name: str | None) -> "Future[Parser]":
+def _loading(name: str | None) -> Future[Parser]:
     path = folder(name or names()[0])
     changed = max((file.stat().st_mtime_ns for file in path.rglob("*.safetensors")), default=0) if path else 0
     return _start_loading(path, changed)
 
 
 @lru_cache(maxsize=6)
-def _start_loading(folder: Path | None, changed: int) -> "Future[Parser]":
+def _start_loading(folder: Path | None, changed: int) -> Future[Parser]:
     return _loader.submit(_load, folder)
 
 
-def _load(folder: Path | None) -> "Parser":
+def _load(folder: Path | None) -> Parser:
     from synsem.parser import Parser
 
     parser = Parser.load(folder)

@@ -1,7 +1,7 @@
 """Choosing a corpus, and controls whose values live elsewhere: mostly in the URL, which a reload keeps."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -15,7 +15,6 @@ from synsem.ui.text import counted, escape, message, show_error
 
 MOST_BROKEN_LISTED = 50
 
-Value = TypeVar("Value")
 Navigate = Callable[..., None]  # takes the query parameters that change
 
 
@@ -45,7 +44,7 @@ def pick_corpus(
     return corpus
 
 
-def select(
+def select[Value](
     label: str,
     choices: Sequence[Value] | Mapping[Value, str],
     value: Value,
@@ -71,7 +70,7 @@ def select(
     st.selectbox(label, [*texts], **widget, **options)
 
 
-def switch(
+def switch[Value](
     label: str,
     choices: Mapping[Value, str],
     value: Value,
@@ -92,7 +91,7 @@ def switch(
     )
 
 
-def radio(
+def radio[Value](
     label: str,
     choices: Mapping[Value, str],
     value: Value,

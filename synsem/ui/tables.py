@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def csv_button(
-    table: "DataFrame | Callable[[], DataFrame]", name: str, *, label: str = "CSV", **options: Any
+    table: DataFrame | Callable[[], DataFrame], name: str, *, label: str = "CSV", **options: Any
 ) -> None:
     """A button that downloads `name`.csv, without the index. Nothing is computed until it is pressed."""
     download_button(
@@ -22,6 +22,6 @@ def csv_button(
     )
 
 
-def csv_bytes(table: "DataFrame") -> bytes:
+def csv_bytes(table: DataFrame) -> bytes:
     cells = table.astype(object).where(table.notna(), None).to_numpy().tolist()
     return csv_text([table.columns, *cells]).encode("utf-8-sig")  # without the mark, Excel garbles UTF-8

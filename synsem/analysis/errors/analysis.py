@@ -35,7 +35,7 @@ class Analysis:
     layers: tuple[Kind, ...]  # those that both sides have
     counts: pd.DataFrame  # the scorer's counts for each annotated sentence
     arcs: pd.DataFrame
-    model: "Model | None" = field(default=None)
+    model: Model | None = field(default=None)
 
     @cached_property
     def scores(self) -> Scores:
@@ -55,7 +55,7 @@ class Analysis:
         wrong = self.steps[self.steps.cost > 0]
         return wrong.merge(self.require_model().corrections, on=["sentence", "step"])
 
-    def require_model(self) -> "Model":
+    def require_model(self) -> Model:
         if self.model is None:
             raise InputError("an output file holds parses, but not the steps that built them: use a model")
         return self.model
@@ -65,13 +65,13 @@ class Analysis:
 class Model:
     """The parser that made an analysis's parses, and how it went about them."""
 
-    parser: "Parser"
-    given: "Given | None"
+    parser: Parser
+    given: Given | None
     steps: pd.DataFrame
     corrections: pd.DataFrame
 
 
-def analyse(gold: Sentences, parser: "Parser", given: "Given | None" = None) -> Analysis:
+def analyse(gold: Sentences, parser: Parser, given: Given | None = None) -> Analysis:
     """Parse the gold sentences, and trace each error to the step that caused it."""
     return join(list(model_parts(gold, parser, given)))
 
@@ -82,7 +82,7 @@ def analyse_output(gold: Sentences, system: Sentences) -> Analysis:
 
 
 def model_parts(
-    gold: Sentences, parser: "Parser", given: "Given | None" = None, progress: Progress | None = None
+    gold: Sentences, parser: Parser, given: Given | None = None, progress: Progress | None = None
 ) -> Iterator[Analysis]:
     """`analyse`, a few hundred sentences at a time."""
     sentences = _numbered(gold)

@@ -73,7 +73,7 @@ def inventory(desk: Desk) -> dict[str, list[str]]:
     }
 
 
-def rolesets() -> "Future[Rolesets] | None":
+def rolesets() -> Future[Rolesets] | None:
     """The visitor's frame files, which load in the background. An upload goes before `--frames`."""
     who = visitor()
     paths = [who.folder / UPLOADED_FRAMES, *([Path(who.launch.frames)] if who.launch.frames else [])]
@@ -99,12 +99,12 @@ def keep_frames(files: Sequence[tuple[str, bytes]]) -> None:
 
 
 @lru_cache(maxsize=4)
-def _start_loading(path: Path, changed: int) -> "Future[Rolesets]":
+def _start_loading(path: Path, changed: int) -> Future[Rolesets]:
     return _loader.submit(read_rolesets, path, path.name)
 
 
 @lru_cache(maxsize=16)
-def _mismatch(parser: "Parser", desk: Desk) -> str | None:
+def _mismatch(parser: Parser, desk: Desk) -> str | None:
     parser.tag(_sample(desk)[:1])  # raises if the model needs tags that the corpus lacks
     return parser.mismatch(_sample(desk))
 

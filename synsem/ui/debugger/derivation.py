@@ -41,7 +41,7 @@ class Request:
     corpus: Corpus
     number: int
     follow: Follow
-    parser: "Parser | None"
+    parser: Parser | None
     transitions: TransitionSet = "paper"
     given: Any = None
     corrections: tuple[Correction, ...] = ()
@@ -212,7 +212,7 @@ def shares_scheme(request: Request) -> bool:
 
 
 @lru_cache(maxsize=24)
-def foreign_labels(parser: "Parser", corpus: Corpus) -> list[str]:
+def foreign_labels(parser: Parser, corpus: Corpus) -> list[str]:
     """The corpus's labels that the model lacks, if they are most of either layer's."""
     sample = corpus.sample
     layers = (

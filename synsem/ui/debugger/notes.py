@@ -102,5 +102,5 @@ def _on_scores(derivation: Derivation) -> Iterator[Note]:
 
 
 @lru_cache(maxsize=24)
-def _mismatch(parser: "Parser", corpus: Corpus) -> str | None:
+def _mismatch(parser: Parser, corpus: Corpus) -> str | None:
     return parser.mismatch(corpus.sample)

@@ -1,13 +1,10 @@
 """Controls whose values live in the URL, so that every view has an address."""
 
 from collections.abc import Mapping
-from typing import TypeVar
 
 import streamlit as st
 
 from synsem.ui import picker, url
-
-Value = TypeVar("Value")
 
 
 def go(**changes: object) -> None:
@@ -24,7 +21,7 @@ def go_to_hit(number: int) -> None:
     go(pick=picked(), hit=number)
 
 
-def switch(parameter: str, choices: Mapping[str, Value], label: str) -> Value:
+def switch[Value](parameter: str, choices: Mapping[str, Value], label: str) -> Value:
     """Buttons for the choices, by name. The first is the default."""
     name = _current(parameter, choices)
     picker.switch(
@@ -33,7 +30,7 @@ def switch(parameter: str, choices: Mapping[str, Value], label: str) -> Value:
     return choices[name]
 
 
-def menu(parameter: str, choices: Mapping[str, Value], label: str, **options: object) -> Value:
+def menu[Value](parameter: str, choices: Mapping[str, Value], label: str, **options: object) -> Value:
     name = _current(parameter, choices)
     picker.select(
         label, list(choices), name, lambda it: go(**{parameter: _slug(it)}), key=parameter, **options

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlencode
 from weakref import WeakKeyDictionary, ref
 
@@ -21,7 +21,6 @@ from synsem.ui.visitor import visitor
 if TYPE_CHECKING:
     from synsem.parser import Parser
 
-Result = TypeVar("Result")
 
 SAMPLE, SAMPLE_OUTPUT = "english-revised", "english"
 FIRST_SENTENCES = 100
@@ -96,7 +95,7 @@ def run(corpus: Corpus, choice: Choice) -> Run | None:
     return Run(corpus, choice, analysis, job.finished.is_set() and analysis is job.result)
 
 
-def remembered(function: Callable[..., Result], analysis: Analysis, *arguments: Any) -> Result:
+def remembered[Result](function: Callable[..., Result], analysis: Analysis, *arguments: Any) -> Result:
     """`function(analysis, *arguments)`, kept for as long as the analysis is."""
     results = _remembered.setdefault(analysis, {})
     key = (function, *(ref(it) if isinstance(it, Analysis) else it for it in arguments))
@@ -106,7 +105,7 @@ def remembered(function: Callable[..., Result], analysis: Analysis, *arguments: 
 
 
 @lru_cache(maxsize=6)
-def _job(corpus: Corpus, system: "Corpus | Parser", given: Any) -> Job[Analysis]:
+def _job(corpus: Corpus, system: Corpus | Parser, given: Any) -> Job[Analysis]:
     def parts(job: Job[Analysis]) -> Iterator[Analysis]:
         if not isinstance(system, Corpus):
             return model_parts(corpus.numbered, system, given, job.report)

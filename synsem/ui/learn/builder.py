@@ -139,7 +139,7 @@ def _search(desk: Desk, draft: Draft) -> None:
 
 @lru_cache(maxsize=32)
 def _job(
-    corpus: Corpus, parser: "Parser | None", system: System, wanted: tuple[str, ...], lengths: tuple[int, int]
+    corpus: Corpus, parser: Parser | None, system: System, wanted: tuple[str, ...], lengths: tuple[int, int]
 ) -> Job[list[tuple[int, Exercise]]]:
     def watched(job: Job) -> Iterator[tuple[int, Sentence]]:
         for number, sentence in corpus.readable():

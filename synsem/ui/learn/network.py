@@ -36,7 +36,7 @@ def network_figures(lesson: Lesson) -> list[str]:
 
 
 @lru_cache(maxsize=16)
-def _figures(lesson: Lesson, parser: "Parser") -> list[str]:
+def _figures(lesson: Lesson, parser: Parser) -> list[str]:
     trace = lesson.trace
     if parser.system.variant != trace.system.variant:
         raise InputError(

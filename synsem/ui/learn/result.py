@@ -52,12 +52,12 @@ def _summary(mark: Mark) -> str:
 
 
 @lru_cache(maxsize=256)
-def _model_trace(task: Task, parser: "Parser") -> Trace:
+def _model_trace(task: Task, parser: Parser) -> Trace:
     """The model sees what the student saw: the words, and which are predicates if the exercise has roles."""
     return parser.trace(task.question, given=None if task.system.has_roles else "words")
 
 
-def _caveat(task: Task, parser: "Parser") -> str | None:
+def _caveat(task: Task, parser: Parser) -> str | None:
     ours, theirs = task.system, parser.system
     if (ours.has_syntax and not theirs.has_syntax) or (ours.has_roles and not theirs.has_roles):
         return f"This model builds only {theirs.variant}, so the comparison is not fair to it."

@@ -122,7 +122,7 @@ def _show_list(corpus: Corpus, survey: Survey, selection: Selection, listed: lis
     )
 
 
-def _table(corpus: Corpus, outcomes: list[Outcome]) -> "DataFrame":
+def _table(corpus: Corpus, outcomes: list[Outcome]) -> DataFrame:
     from pandas import DataFrame
 
     rows = []
@@ -144,7 +144,7 @@ def _table(corpus: Corpus, outcomes: list[Outcome]) -> "DataFrame":
     return DataFrame(rows)
 
 
-def _figures(survey: Survey) -> "DataFrame":
+def _figures(survey: Survey) -> DataFrame:
     from pandas import DataFrame
 
     rows = [(name, *share) for name, share in survey.shares.items()]
