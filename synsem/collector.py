@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -27,4 +28,9 @@ def collecting_rarely() -> Iterator[None]:
 
 def skip_collection_at_exit() -> None:
     """For commands: with torch loaded, Python's last collections take a quarter of a second."""
-    atexit.register(gc.freeze)
+    atexit.register(_freeze)
+
+
+def _freeze() -> None:
+    if "triton" not in sys.modules:  # which transformers imports, and which would print a report of leaks
+        gc.freeze()

@@ -1,5 +1,8 @@
 import signal
+import subprocess
+import sys
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 import torch
@@ -9,6 +12,12 @@ from synsem.cli import parse
 from tests.toys import toy_corpus
 
 STORY = b"Dr. Lee opened the door. Nobody was waiting.\n"
+
+
+def test_a_model_with_a_transformer_exits_without_a_word():
+    model = Path(__file__).parents[1] / "parser" / "stored" / "format-4-accurate"
+    command = [sys.executable, "-m", "synsem", "parse", "-", "--model", model]
+    assert subprocess.run(command, input=STORY, capture_output=True, check=True).stderr == b""
 
 
 def test_text_on_standard_input_comes_back_parsed(synsem):
@@ -136,7 +145,7 @@ def test_extra_is_read_in_the_named_encoding_and_ctrl_c_says_how_to_resume(synse
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("synsem.training.run.calibrate", interrupt)
+    monkeypatch.setattr("synsem.training.members.calibrate", interrupt)
     corpus = tmp_path / "toys.conllu"
     corpus.write_text(formats.to_text(toy_corpus(1)[0]).replace("the", "thé"), "latin-1")
     files = "--train", corpus, "--dev", corpus, "--extra", corpus, "--out", tmp_path / "model"
