@@ -67,7 +67,7 @@ PRESETS["accurate"] = replace(
         context_dropout=0.15,
     ),
     encoder="FacebookAI/roberta-base",
-    more_encoders=("FacebookAI/roberta-large", "FacebookAI/xlm-roberta-base"),
+    more_encoders=("FacebookAI/roberta-large",),
     encoder_rate=0.08,
     epochs=7,
     weight_decay=0.05,
