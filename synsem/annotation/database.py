@@ -115,7 +115,12 @@ def transaction(path: Path, *, writes: bool = False, creates: bool = False) -> I
 
 def is_empty(path: Path) -> bool:
     """Whether there is no workspace yet. A first import that fails leaves a file of no bytes."""
-    return not path.exists() or (path.is_file() and not path.stat().st_size)
+    try:
+        return not path.stat().st_size and path.is_file()  # `exists` would deny a file in a locked folder
+    except FileNotFoundError, NotADirectoryError:
+        return True
+    except OSError as error:
+        raise StorageError(f"cannot open the workspace: {error.strerror}", str(path)) from None
 
 
 def _check_version(database: sqlite3.Connection, path: Path, creates: bool) -> None:

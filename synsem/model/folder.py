@@ -92,12 +92,14 @@ def load_model(folder: Path) -> Model:
 
 def _read_settings(folder: Path) -> dict[str, Any]:
     path = folder / SETTINGS
-    if not path.is_file() and member_folder(folder, 1).exists():
-        raise InputError("this run is not finished; resume it, or use a member's folder in it", str(folder))
-    if not path.is_file():
-        raise InputError(f"not a model folder: there is no {SETTINGS} in it", str(folder))
     with _reading(path):
-        settings = json.loads(path.read_bytes())
+        try:
+            settings = json.loads(path.read_bytes())
+        except FileNotFoundError, NotADirectoryError:
+            cause = f"not a model folder: there is no {SETTINGS} in it"
+            if member_folder(folder, 1).exists():
+                cause = "this run is not finished; resume it, or use a member's folder in it"
+            raise InputError(cause, str(folder)) from None
         if (version := settings["format_version"]) > FORMAT_VERSION:
             raise InputError(
                 f"the model has format {version}, newer than this synsem reads; upgrade synsem", str(path)
@@ -131,6 +133,8 @@ def _reading(path: Path) -> Iterator[None]:
         yield
     except InputError:
         raise
+    except PermissionError as error:
+        raise InputError("you are not allowed to read this model", str(path)) from error
     except (
         OSError,
         ValueError,

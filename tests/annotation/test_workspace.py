@@ -381,6 +381,15 @@ def test_a_locked_workspace_refuses_the_edit(imported, workspace, monkeypatch):
     assert desk.open(1).status == "new"
 
 
+def test_a_workspace_in_a_forbidden_folder_does_not_pass_for_an_empty_one(workspace, monkeypatch):
+    def refuse(*_, **__):
+        raise PermissionError(13, "Permission denied")
+
+    with monkeypatch.context() as patch, pytest.raises(StorageError, match="Permission denied"):
+        patch.setattr("os.stat", refuse)  # root may enter any real folder
+        workspace.corpora()
+
+
 def test_a_version_1_workspace_opens_whole(workspace):
     """Never regenerate the fixture: it stands for the files that people already have."""
     run_sql(workspace.path, Path(__file__).with_name("workspace-version-1.sql").read_text("utf-8"))

@@ -16,6 +16,7 @@ from synsem.scoring import Counts, Scores, count
 from synsem.sentence import Sentence
 from synsem.transitions.goals import Kind
 
+# ruff: noqa: UP037 (without quotes, `inspect.signature(analyse)` would look for these names)
 if TYPE_CHECKING:
     from synsem.parser import Given, Parser
 
@@ -65,13 +66,13 @@ class Analysis:
 class Model:
     """The parser that made an analysis's parses, and how it went about them."""
 
-    parser: Parser
-    given: Given | None
+    parser: "Parser"
+    given: "Given | None"
     steps: pd.DataFrame
     corrections: pd.DataFrame
 
 
-def analyse(gold: Sentences, parser: Parser, given: Given | None = None) -> Analysis:
+def analyse(gold: Sentences, parser: "Parser", given: "Given | None" = None) -> Analysis:
     """Parse the gold sentences, and trace each error to the step that caused it."""
     return join(list(model_parts(gold, parser, given)))
 
@@ -82,7 +83,7 @@ def analyse_output(gold: Sentences, system: Sentences) -> Analysis:
 
 
 def model_parts(
-    gold: Sentences, parser: Parser, given: Given | None = None, progress: Progress | None = None
+    gold: Sentences, parser: "Parser", given: "Given | None" = None, progress: Progress | None = None
 ) -> Iterator[Analysis]:
     """`analyse`, a few hundred sentences at a time."""
     sentences = _numbered(gold)
